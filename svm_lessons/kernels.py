@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations_with_replacement
 from numbers import Real
 from typing import Any
@@ -25,6 +26,10 @@ class Kernel:
     def against(self, B: Array) -> Map:
         """The function A -> K(A, B), with the work that depends only on B done once."""
         raise NotImplementedError
+
+    def diagonal(self, X: Array) -> Array:
+        """K(x, x) for each row of X."""
+        return np.array([self(x, x).item() for x in X])
 
     def lift(self, features: int) -> Map | None:
         """The lift itself, if it is small enough to write out."""
@@ -70,12 +75,11 @@ class Polynomial(Kernel):
         terms = list(combinations_with_replacement(range(features + 1), degree))
         repeats = [math.prod(map(math.factorial, Counter(term).values())) for term in terms]
         weight = np.sqrt(math.factorial(degree) / np.array(repeats, float))
+        return partial(self._products, np.array(terms), weight)
 
-        def phi(X: Array) -> Array:
-            factors = np.c_[math.sqrt(self.gamma) * X, np.full(len(X), math.sqrt(self.coef0))]
-            return weight * factors[:, terms].prod(axis=2)
-
-        return phi
+    def _products(self, terms: Array, weight: Array, X: Array) -> Array:
+        factors = np.c_[math.sqrt(self.gamma) * X, np.full(len(X), math.sqrt(self.coef0))]
+        return weight * factors[:, terms].prod(axis=2)
 
 
 @dataclass(frozen=True)
@@ -101,6 +105,9 @@ class Rbf(Kernel):
             return np.exp(exponent, out=exponent)
 
         return K
+
+    def diagonal(self, X: Array) -> Array:
+        return np.ones(len(X))
 
 
 def _check_gamma(gamma: object) -> None:
