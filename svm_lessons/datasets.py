@@ -3,6 +3,7 @@
 import csv
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -76,8 +77,13 @@ def breast_cancer() -> Dataset:
     return _dataset(rows, "diagnosis", [name for name in rows[0] if name != "diagnosis"])
 
 
+def path(name: str) -> Path:
+    """Where a bundled file such as "penguins.csv" is."""
+    return bundled("data") / name
+
+
 def _rows(name: str) -> list[dict[str, str]]:
-    return list(csv.DictReader((bundled("data") / name).read_text("utf-8").splitlines()))
+    return list(csv.DictReader(path(name).read_text("utf-8").splitlines()))
 
 
 def _dataset(rows: list[dict[str, str]], label: str, features: Sequence[str]) -> Dataset:

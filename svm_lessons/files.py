@@ -24,6 +24,10 @@ def script(entry: str) -> str:
     return re.sub(r"^import .*$|^export (?=function|class)", "", source, flags=re.MULTILINE)
 
 
+def stylesheet() -> str:
+    return static("board.css") + static("marks.css")
+
+
 def colours() -> dict[str, str]:
     """The light palette of the boards, which figures and exported pictures share."""
     return dict(re.findall(r"--svm-([\w-]+): light-dark\((#\w+),", static("board.css")))

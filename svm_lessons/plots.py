@@ -1,0 +1,92 @@
+"""matplotlib figures in the visual language of the boards."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+from .boards.points import Data, Points
+from .files import colours
+from .kernels import Array, Linear, Map
+from .solver import Solution
+
+POSITIVE, NEGATIVE, ACCENT, INK, MUTED = (
+    colours()[name] for name in ("pos", "neg", "accent", "ink", "muted")
+)
+
+
+def axes(*titles: str, xlabel: str = "", ylabel: str = "") -> Any:
+    """A figure with one plot for each title: an Axes, or an array of them if there are several."""
+    n = len(titles) or 1
+    size = (5.4, 4) if n == 1 else (9.6, 7.6 / n + 0.3 * (n - 2))
+    _, row = plt.subplots(1, n, figsize=size, dpi=100, layout="constrained", squeeze=False)
+    for ax, title in zip(row[0], titles or [""], strict=True):
+        ax.set(xlabel=xlabel, ylabel=ylabel, axisbelow=True)
+        ax.set_title(title, fontsize=11)
+        ax.set_prop_cycle(color=[INK, ACCENT, POSITIVE, NEGATIVE], linestyle=["-", "-", "--", "-."])
+        ax.grid(color=colours()["faint"])
+        ax.spines[:].set_color(colours()["rule"])
+        ax.tick_params(length=0, labelcolor=MUTED)
+    return row[0] if n > 1 else row[0, 0]
+
+
+def points(
+    X: Data,
+    y: ArrayLike | None = None,
+    ax: Axes | None = None,
+    names: Sequence[str] = (),
+    pad: float = 0.2,
+) -> Axes:
+    """Blue discs for +1 and orange squares for -1. This fixes the axes for what is drawn next."""
+    data, ax = Points.of(X, y, most=100_000), ax or axes()
+    size = 48 if len(data.y) < 100 else 16
+    for sign, marker, colour in ((1, "o", POSITIVE), (-1, "s", NEGATIVE)):
+        x1, x2 = data.X[data.y == sign].T
+        name = data.class_names[sign > 0]
+        ax.scatter(x1, x2, size, colour, marker=marker, lw=0.5, ec="white", zorder=3, label=name)
+    for name, point in zip(names, data.X, strict=False):
+        ax.annotate(name, point, xytext=(7, 8), textcoords="offset points")
+    view = data.view.around(data.X, pad)
+    ax.set(xlim=view[:2], ylim=view[2:], xlabel=data.features[0], ylabel=data.features[1])
+    ax.set_aspect("equal" if view.equal else "auto")
+    ax.legend(fontsize=9, handletextpad=0.1)
+    return ax
+
+
+def line(ax: Axes, w: ArrayLike, b: float, margin: bool = False, colour: str = INK) -> None:
+    """The line w·x + b = 0, and if asked the band between w·x + b = ±1."""
+    _contours(ax, lambda X: X @ np.asarray(w, float) + b, 2, margin, colour)
+
+
+def arrow(
+    ax: Axes, start: ArrayLike, step: ArrayLike, text: str = "", colour: str = ACCENT
+) -> None:
+    """An arrow from `start` to `start + step`, with `text` beside its middle."""
+    tail, along = np.asarray(start, float), np.asarray(step, float)
+    style = {"arrowstyle": "-|>", "color": colour, "lw": 1.8, "shrinkA": 0, "shrinkB": 0}
+    ax.annotate("", tuple(tail + along), tuple(tail), arrowprops=style, zorder=4)
+    aside = tuple(14 * along[::-1] * (-1, 1) / np.hypot(*along))
+    place: dict[str, Any] = {"textcoords": "offset points", "ha": "center", "va": "center"}
+    ax.annotate(text, tuple(tail + along / 2), aside, color=colour, fontsize=12, **place)
+
+
+def model(ax: Axes, s: Solution, slack: bool = False) -> None:
+    """A solution's boundary, margin and support vectors, and if asked its slack segments."""
+    _contours(ax, s.decision_function, 2 if s.kernel == Linear() else 200, True, INK)
+    x1, x2 = s.X[s.support].T
+    ax.scatter(x1, x2, 190 if len(s.y) < 100 else 70, fc="none", ec=INK, lw=1, zorder=2)
+    for i in np.flatnonzero(s.xi) if slack and s.norm else ():
+        end = s.X[i] + s.y[i] * s.xi[i] * s.w / s.norm**2
+        ax.plot(*np.transpose([s.X[i], end]), color=MUTED, lw=1.2, linestyle="-")
+
+
+def _contours(ax: Axes, f: Map, steps: int, margin: bool, colour: str) -> None:
+    grid: list[Array] = [np.linspace(*limits, steps) for limits in (ax.get_xlim(), ax.get_ylim())]
+    heights = f(np.dstack(np.meshgrid(*grid)).reshape(-1, 2)).reshape(steps, steps)
+    if margin:
+        ax.contourf(*grid, heights, [-1, 1], colors=[colour], alpha=0.07)
+        ax.contour(*grid, heights, [-1, 1], colors=colour, linewidths=1, linestyles="dashed")
+    ax.contour(*grid, heights, [0], colors=colour, linewidths=1.8)

@@ -1,0 +1,27 @@
+"""What every board is made of: the scene format, panels, controls and the event loop."""
+
+from .board import Board, Picture
+from .controls import Button, Control, Entry, Menu, Slider, Switch, Upload
+from .panel import Handles, Panel
+from .session import Session
+from .view import View
+from .words import count, number, vector
+
+__all__ = [
+    "Board",
+    "Button",
+    "Control",
+    "Entry",
+    "Handles",
+    "Menu",
+    "Panel",
+    "Picture",
+    "Session",
+    "Slider",
+    "Switch",
+    "Upload",
+    "View",
+    "count",
+    "number",
+    "vector",
+]
