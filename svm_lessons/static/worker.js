@@ -1,0 +1,33 @@
+// Runs the package's own boards in Pyodide, off the page's thread.
+
+async function download(path) {
+  const response = await fetch(new URL(path + location.search, import.meta.url));
+  if (!response.ok) throw new Error(`${path} is missing`);
+  return response;
+}
+
+async function start() {
+  const wheels = await (await download("runtimes/wheels.json")).json();
+  const paths = [...wheels.map((name) => `runtimes/pyodide/${name}`), "svm_lessons.zip"];
+  const { loadPyodide } = await import("./runtimes/pyodide/pyodide.mjs");
+  const [pyodide, ...archives] = await Promise.all([
+    loadPyodide(),
+    ...paths.map(async (path) => (await download(path)).arrayBuffer()),
+  ]);
+  for (const archive of archives) {
+    pyodide.unpackArchive(archive, "zip", { extractDir: pyodide.runPython("import site; site.getsitepackages()[0]") });
+  }
+  return pyodide.pyimport("svm_lessons.scene.session").thaw;
+}
+
+try {
+  const thaw = await start();
+  const sessions = [];
+  self.onmessage = ({ data: { board, state, event } }) => {
+    sessions[board] ??= thaw(state);
+    postMessage({ board, reply: sessions[board].answer_json(JSON.stringify(event)) });
+  };
+  postMessage({ ready: true });
+} catch (error) {
+  postMessage({ failed: String(error.message).trim().split("\n").at(-1) });
+}
