@@ -38,11 +38,11 @@ def points(
     y: ArrayLike | None = None,
     ax: Axes | None = None,
     names: Sequence[str] = (),
-    pad: float = 0.2,
+    pad: float | None = None,
 ) -> Axes:
     """Blue discs for +1 and orange squares for -1. This fixes the axes for what is drawn next."""
     data, ax = Points.of(X, y, most=100_000), ax or axes()
-    size = 48 if len(data.y) < 100 else 16
+    size = (48 if len(data.y) < 100 else 16) / (1 if len(ax.figure.axes) < 3 else 2)
     for sign, marker, colour in ((1, "o", POSITIVE), (-1, "s", NEGATIVE)):
         x1, x2 = data.X[data.y == sign].T
         name = data.class_names[sign > 0]
@@ -83,9 +83,20 @@ def model(ax: Axes, s: Solution, slack: bool = False) -> None:
         ax.plot(*np.transpose([s.X[i], end]), color=MUTED, lw=1.2, linestyle="-")
 
 
+def regions(ax: Axes, s: Solution) -> None:
+    """Only the boundary, with each side tinted by the class that it predicts."""
+    grid, heights = _heights(ax, s.decision_function, 200)
+    ax.contourf(*grid, heights, [-np.inf, 0, np.inf], colors=[NEGATIVE, POSITIVE], alpha=0.12)
+    ax.contour(*grid, heights, [0], colors=INK, linewidths=1.2)
+
+
+def _heights(ax: Axes, f: Map, steps: int) -> tuple[list[Array], Array]:
+    grid = [np.linspace(*limits, steps) for limits in (ax.get_xlim(), ax.get_ylim())]
+    return grid, f(np.dstack(np.meshgrid(*grid)).reshape(-1, 2)).reshape(steps, steps)
+
+
 def _contours(ax: Axes, f: Map, steps: int, margin: bool, colour: str) -> None:
-    grid: list[Array] = [np.linspace(*limits, steps) for limits in (ax.get_xlim(), ax.get_ylim())]
-    heights = f(np.dstack(np.meshgrid(*grid)).reshape(-1, 2)).reshape(steps, steps)
+    grid, heights = _heights(ax, f, steps)
     if margin:
         ax.contourf(*grid, heights, [-1, 1], colors=[colour], alpha=0.07)
         ax.contour(*grid, heights, [-1, 1], colors=colour, linewidths=1, linestyles="dashed")

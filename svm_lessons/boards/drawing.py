@@ -7,8 +7,9 @@ from typing import cast
 import numpy as np
 from contourpy import contour_generator
 
-from ..kernels import Array, Linear
+from ..kernels import Array, Linear, Rbf
 from ..scene import Panel, View, count, number, vector
+from ..scene.panel import marker_radius
 from ..solver import Solution
 
 TIE = 1e-8  # y·f(x) this close to 0 or 1 counts as equal to it.
@@ -26,9 +27,23 @@ def straight(panel: Panel, f: Array, margin: bool = True) -> None:
     panel.lines(sloped, "line ink", "boundary, f = 0")
 
 
+def _surface(view: View, s: Solution) -> tuple[Array, Array, Array]:
+    """f on a grid that is fine enough to show the kernel's bumps."""
+    sharpness = math.sqrt(s.kernel.gamma) if isinstance(s.kernel, Rbf) else 0
+    x, y = (
+        np.linspace(low, high, int(min(max(6 * sharpness * (high - low), 64), 300)))
+        for low, high in (view[:2], view[2:])
+    )
+    if not sharpness:
+        grid = np.dstack(np.meshgrid(x, y)).reshape(-1, 2)
+        return x, y, s.decision_function(grid).reshape(len(y), len(x))
+    # An RBF bump is a bump across times a bump up, so the whole grid is one matrix product.
+    across, up = (s.kernel(t[:, None], s.X[s.support, k, None]) for k, t in enumerate((x, y)))
+    return x, y, (up * (s.alpha * s.y)[s.support]) @ across.T + s.b
+
+
 def curved(panel: Panel, s: Solution, margin: bool) -> None:
-    x, y = np.linspace(*panel.view[:2], 72), np.linspace(*panel.view[2:], 54)
-    f = s.decision_function(np.dstack(np.meshgrid(x, y)).reshape(-1, 2)).reshape(len(y), len(x))
+    x, y, f = _surface(panel.view, s)
     contours = contour_generator(x, y, f, line_type="Separate", fill_type="OuterOffset")
 
     def between(low: float, high: float) -> list[Array]:
@@ -83,7 +98,7 @@ def supports(panel: Panel, s: Solution | None, layers: Collection[str]) -> None:
     """Rings that tell each point's KKT case."""
     if s is None or "support" not in layers:
         return
-    radius = 6 if len(s.y) > 300 else 11
+    radius = 1.8 * marker_radius(len(s.y))
     if "cases" not in layers or math.isinf(s.C):
         panel.rings(s.X[s.support], "ring ink", "support vector", radius)
         return
@@ -100,7 +115,7 @@ def notes(panel: Panel, s: Solution | None, layers: Collection[str]) -> None:
     if s is None:
         return
     if "cases" in layers and not math.isinf(s.C):
-        arm = 2 if len(s.y) > 300 else 3.5
+        arm = 0.6 * marker_radius(len(s.y))
         panel.crosses(s.X[s.margins < -TIE], "cross", "wrong side, ξ > 1", arm)
     if "alpha" in layers:
         shown = s.support

@@ -38,7 +38,7 @@ class Gap(Board):
         w, balance = (alpha * y) @ X, round(float(alpha @ y), 9)
         dual = -math.inf if balance else alpha.sum() - w @ w / 2
 
-        plane = Panel(View.around(X, 0.6), "The line that these multipliers propose")
+        plane = Panel(View.around(X), "The line that these multipliers propose")
         # If w puts the classes in order, some multiple of it is feasible, and gives a ceiling.
         near, far = (X @ w)[y > 0].min(), (X @ w)[y < 0].max()
         primal = math.inf
@@ -69,7 +69,7 @@ class Gap(Board):
         elif math.isinf(primal):
             message = "w = 0 proposes no line, so there is no ceiling yet."
         else:
-            message = "The line points the way of w = Σαyx, rescaled to meet the constraints."
+            message = "The line's normal is w = Σαyx, rescaled until the constraints are just met."
         sliders = [
             Slider(name, partial(self.set_alpha, i), self.alpha[i], STOPS)
             for i, name in enumerate(NAMES[: 2 + self.free])

@@ -19,7 +19,7 @@ class Hinge(Playground):
         panel.band(view.corners[:, 0], -np.inf, 1, "area ink")
         panel.segments([(0, -1), (1, -1)], [(0, 9), (1, 9)], "thin muted")
         panel.curves([[(-9, 10), (1, 0), (9, 0)]], "line accent", "hinge, max(0, 1 − y·f)")
-        panel.labels([(-1.9, 1), (2.2, 0.4), (1, -0.15)], ["α = C", "α = 0", ""], "bold ink")
+        panel.labels([(-1.9, 1), (2.2, 0.1)], ["α = C", "α = 0"], "bold ink")
         panel.labels([(1, -0.85)], ["0 ≤ α ≤ C"], "bold ink")
         if s:
             margins = s.margins.clip(-REACH, REACH)

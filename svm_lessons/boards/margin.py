@@ -21,7 +21,7 @@ class Margin(Board):
         centre = view.corners.mean(axis=0)
         centre -= normal * self.best.decision_function([centre]) / self.best.norm
         along = normal[::-1] * (1, -1) * 0.3 * min(view.x1 - view.x0, view.y1 - view.y0)
-        ends = centre + [along, -along] + np.outer([0.35, -0.15], normal) * self.best.width
+        ends = centre + [along, -along] + np.outer([0.45, -0.35], normal) * self.best.width
         self.ends = np.array([view.point(pixel) for pixel in view.pixels(ends)])
 
     def move(self, i: int, point: Array) -> None:

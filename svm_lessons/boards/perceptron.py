@@ -18,7 +18,7 @@ class Perceptron(Board):
     def __init__(self, X: Data, y: ArrayLike | None = None) -> None:
         self.points, _ = separable(X, y)
         self.found = np.array([self._run(seed) for seed in range(RUNS)])
-        self.runs, self.query = 2, self.points.X.mean(axis=0).round(2)
+        self.runs, self.query = 3, self.points.X.mean(axis=0).round(2)
 
     def _run(self, seed: int) -> Array:
         """(w₁, w₂, b, updates), from sweeping the points in one shuffled order."""

@@ -23,6 +23,7 @@ def write(lessons: list[Lesson], links: Links, source: Path, site: Path) -> None
     index = TEMPLATES.get_template("index.md").render(lessons=lessons, links=links, teaser=teaser)
     write_text(source / "index.md", index)
     write_text(source / "_static" / "boards.css", stylesheet() + static("book.css"))
+    write_text(source / "_static" / "icon.svg", static("icon.svg"))
     # The digest stops a browser from pairing new pages with the Python that it cached before.
     code = script("book.js").replace("PACKAGE_DIGEST", package_digest())
     write_text(source / "_static" / "boards.js", f'(() => {{\n"use strict";\n{code}}})();\n')
@@ -37,6 +38,8 @@ def write(lessons: list[Lesson], links: Links, source: Path, site: Path) -> None
     run("build the book", *sphinx, "--doctree-dir", source.with_name("doctrees"), source, site)
     for lesson in lessons:  # The download is the clean notebook, not our copy with its outputs.
         shutil.copyfile(lesson.path, site / "_sources" / lesson.path.name)
+    for source_map in site.rglob("*.map"):  # Megabytes that only the theme's developers need.
+        source_map.unlink()
     write_text(site / ".nojekyll", "")  # Or GitHub Pages hides the folders that begin with "_".
 
 
@@ -46,9 +49,7 @@ def _for_reading(lesson: Lesson) -> nbformat.NotebookNode:
         if "question" in tags(cell):
             cell.metadata.tags.append("remove-input")
         if "check" in tags(cell):
-            link = (
-                f'<a href="_sources/{quote(lesson.path.name)}" download>download this notebook</a>'
-            )
+            link = f'<a href="_sources/{quote(lesson.path.name)}" download>download the lesson</a>'
             note = f"*To have your code checked, {link} and run it.*"
             cell.clear()
             cell.update(nbformat.v4.new_markdown_cell(note))

@@ -28,18 +28,20 @@ NPM = {
     "spdx-license-list@6.10.0": ["licenses/MPL-2.0.json", "licenses/Python-2.0.json"],
 }
 WHEELS = ["numpy==2.6.0", "contourpy==1.4.0"]
+PRECOMPILE = Path(__file__).with_name("precompile.mjs")
 
 
 def fetch() -> Path:
     """The folder of runtimes. It appears in the cache only once it is complete."""
-    folder = cache() / ("runtimes-" + hashlib.sha256(repr((NPM, WHEELS)).encode()).hexdigest()[:12])
+    recipe = repr((NPM, WHEELS, PRECOMPILE.with_suffix(".py").read_bytes()))
+    folder = cache() / ("runtimes-" + hashlib.sha256(recipe.encode()).hexdigest()[:12])
     if folder.is_dir():
         return folder
-    npm = shutil.which("npm")
-    if not npm:
+    npm, node = shutil.which("npm"), shutil.which("node")
+    if not (npm and node):
         raise BuildError(
-            "The first build needs npm, to fetch Pyodide, MathJax and reveal.js, and it is not on "
-            "your PATH. Install Node.js, or use the conda environment in environment.yml."
+            "The first build needs npm and node on your PATH, to fetch Pyodide, MathJax and "
+            "reveal.js. Install Node.js, or use the conda environment in environment.yml."
         )
     with tempfile.TemporaryDirectory(dir=cache()) as scratch:
         vendor = Path(scratch, "vendor")
@@ -54,6 +56,8 @@ def fetch() -> Path:
                     assert member, f"{name} is a file in {package}"
                     (target / Path(name).name).write_bytes(member.read())
         _fetch_wheels(vendor / "pyodide")
+        say("Compiling Python for the browser")
+        run("compile Python for the browser", node, PRECOMPILE, vendor / "pyodide")
         for licence in (vendor / "spdx-license-list").iterdir():
             text = json.loads(licence.read_bytes())["licenseText"]
             write_text(vendor / "pyodide" / f"LICENSE-{licence.stem}.txt", text)
@@ -100,7 +104,5 @@ def ship(vendor: Path, static: Path) -> None:
     with zipfile.ZipFile(static / "svm_lessons.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         for name, path in package_files().items():
             archive.writestr(name, path.read_bytes())
-    wheels = sorted(path.name for path in (vendor / "pyodide").glob("*.whl"))
-    write_text(static / "runtimes" / "wheels.json", json.dumps(wheels))
-    notice = TEMPLATES.get_template("licences.txt").render(pyodide=PYODIDE, wheels=wheels)
+    notice = TEMPLATES.get_template("licences.txt").render(pyodide=PYODIDE, wheels=WHEELS)
     write_text(static / "runtimes" / "LICENCES.txt", notice)

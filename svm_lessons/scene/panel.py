@@ -16,6 +16,7 @@ from .nodes import Node, classes, many, node
 from .view import BOTTOM, HEIGHT, LEFT, RIGHT, TOP, WIDTH, View, cut, ticks
 
 Ticks = tuple[tuple[float, str], ...]
+SIDES = np.array([(0, -1), (0, 1), (1, 0), (-1, 0), (0.8, -1), (-0.8, 1), (-0.8, -1), (0.8, 1)])
 
 
 @dataclass
@@ -100,16 +101,15 @@ class Panel:
         self, points: ArrayLike, texts: Sequence[str], style: str = "ink", avoid: ArrayLike = ()
     ) -> None:
         """Each text beside its point, on the side with the fewest neighbours."""
-        taken = self.view.pixels(np.reshape(avoid, (-1, 2)))
-        spots = []
+        crowd, spots = self.view.pixels(np.reshape(avoid, (-1, 2))), np.empty((0, 2))
         for pixel, text in zip(self.view.pixels(np.reshape(points, (-1, 2))), texts, strict=True):
-            half = np.array([3.8 * len(text), 8])
-            sides = pixel + (half + 13) * [[0, -1], [0, 1], [1, 0], [-1, 0]]
-            crowd = (np.abs(sides[:, None] - taken) < half + 8).all(axis=2).sum(axis=1)
-            outside = ((sides - half < (LEFT, TOP)) | (sides + half > (RIGHT, BOTTOM))).any(axis=1)
-            spot = sides[(crowd + 99 * outside).argmin()]
-            taken = np.vstack([taken, spot + half * [[-1, 0], [0, 0], [1, 0]]])
-            spots.append(spot + (0, 5))
+            half = np.array([4.2 * len(text), 9])
+            sides = pixel + (half + 14) * SIDES
+            cost = (np.abs(sides[:, None] - crowd) < half + 7).all(axis=2).sum(axis=1)
+            cost += 30 * (np.abs(sides[:, None] - spots) < 2 * half).all(axis=2).sum(axis=1)
+            cost += 99 * ((sides - half < (LEFT, TOP)) | (sides + half > (RIGHT, BOTTOM))).any(1)
+            spots = np.vstack([spots, sides[cost.argmin()]])
+        spots += (0, 5)
         self._texts(spots, texts, "label " + style)
 
     def _texts(self, pixels: ArrayLike, texts: Sequence[str], style: str) -> None:
@@ -127,10 +127,9 @@ class Panel:
         current: str | None = None,
     ) -> None:
         """Discs for y > 0 and squares for y < 0. Point i wears `styles[which[i]]`."""
-        small = len(X) > 300
         table = [classes(f"{style} {colour}") for style in styles for colour in ("neg", "pos")]
         worn = [table[k] for k in (2 * which + (y > 0)).tolist()]
-        shapes = _markers(self.view.pixels(X).tobytes(), (y > 0).tobytes(), 3 if small else 6)
+        shapes = _markers(self.view.pixels(X).tobytes(), (y > 0).tobytes(), marker_radius(len(X)))
         self._place(shapes, worn, handles, current)
         self.legend = {names[1]: "disc pos", names[0]: "square neg"} | self.legend
 
@@ -179,12 +178,16 @@ class Panel:
         )
 
 
+def marker_radius(n: int) -> float:
+    return 6.5 if n <= 100 else 4.2 if n <= 300 else 3
+
+
 def _circle(r: float) -> str:
     return f"m{-r} 0a{r} {r} 0 1 0 {2 * r} 0a{r} {r} 0 1 0 {-2 * r} 0z"
 
 
 @lru_cache(maxsize=8)
-def _markers(pixels: bytes, positive: bytes, r: int) -> list[str]:
+def _markers(pixels: bytes, positive: bytes, r: float) -> list[str]:
     """Cached, because the points stand still while C moves."""
     side = round(1.75 * r, 2)
     shapes = f"m{-side / 2} {-side / 2}h{side}v{side}h{-side}z", _circle(r)
@@ -207,14 +210,14 @@ def _axes(
         place = f"translate({x} {y})" + " rotate(-90)" * turn
         return node("text", style, text=words, transform=place)
 
-    long = max(len(t) for _, t in up) > 4
+    long = max(len(t) for _, t in up) > 5
     return node("path", "grid", d=grid), node(
         "g",
         "frame",
         node("path", "mat", d=f"M-1 -1H{WIDTH + 1}V{HEIGHT + 1}H-1z{box}"),
         node("path", "edge", d=box),
         *(text(t, x, BOTTOM + 19, "tick") for x, t in across if x < WIDTH - 4.5 * len(t)),
-        *(text(t, LEFT - 6, y + 4 * (not long), "tick" + " end" * (not long), long) for y, t in up),
+        *(text(t, LEFT - 5, y + 4 * (not long), "tick" + " end" * (not long), long) for y, t in up),
         text(names[0], (LEFT + RIGHT) / 2, HEIGHT - 8, "axis"),
-        text(names[1], 15, (TOP + BOTTOM) / 2, "axis", turn=True),
+        text(names[1], 13, (TOP + BOTTOM) / 2, "axis", turn=True),
     )

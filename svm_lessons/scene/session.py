@@ -4,6 +4,7 @@ import base64
 import json
 import pickle
 import traceback
+import zlib
 from typing import Any
 
 from .board import Board, Event
@@ -54,7 +55,7 @@ def freeze(board: Board) -> str:
         copy = pickle.loads(state)
         copy.handle(event)
         ahead[f"{event['name']}={event['value']}"] = patch(session.scene, copy.scene())
-    data = session.whole() | {"ahead": ahead, "state": base64.b64encode(state).decode()}
+    data = session.whole() | {"ahead": _pack(json.dumps(ahead).encode()), "state": _pack(state)}
     text = json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
     # The last two classes keep MathJax away from labels that happen to look like TeX.
     return (
@@ -65,4 +66,8 @@ def freeze(board: Board) -> str:
 
 def thaw(state: str) -> Session:
     """The other end of `freeze`. It runs in the reader's browser, on what the build wrote."""
-    return Session(pickle.loads(base64.b64decode(state)))
+    return Session(pickle.loads(zlib.decompress(base64.b64decode(state))))
+
+
+def _pack(data: bytes) -> str:
+    return base64.b64encode(zlib.compress(data)).decode()

@@ -20,8 +20,10 @@ class View(NamedTuple):
     y1: float
 
     @classmethod
-    def around(cls, X: Array, pad: float = 0.2) -> "View":
+    def around(cls, X: Array, pad: float | None = None) -> "View":
         """Room for the points and some more. Scales are equal unless that would flatten them."""
+        if pad is None:  # A few points will be dragged about, and need more room than a crowd.
+            pad = 0.6 if len(X) < 8 else 0.2 if len(X) < 100 else 0.08
         low, high = (X.min(axis=0), X.max(axis=0)) if len(X) else (np.full(2, -3), np.full(2, 3))
         centre, half = (low + high) / 2, (high - low) / 2
         half = np.where(half > 0, half, half.max() or 2)

@@ -13,6 +13,12 @@ const failure = (why) =>
 const workerUrl = new URL("worker.js?v=PACKAGE_DIGEST", document.currentScript.src);
 let worker;
 
+function unpack(text) {
+  const bytes = Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+  return new Response(stream).json();
+}
+
 const links = [...document.querySelectorAll(".svm-host")].map((host, board) => {
   const data = JSON.parse(host.querySelector("script").textContent);
   let { state } = data;
@@ -21,6 +27,7 @@ const links = [...document.querySelectorAll(".svm-host")].map((host, board) => {
     state = undefined; // The worker has it now.
   });
   new View(host, link);
+  unpack(data.ahead).then((ahead) => link.foresee(ahead, data.version));
   return link;
 });
 

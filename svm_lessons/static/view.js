@@ -77,8 +77,8 @@ export class Link {
   note = "";
   frame = 0;
 
-  constructor({ scene, version, ahead }, post) {
-    Object.assign(this, { scene, shown: scene, version, ahead, post });
+  constructor({ scene, version }, post) {
+    Object.assign(this, { scene, shown: scene, version, post });
   }
 
   get idle() {
@@ -106,12 +106,20 @@ export class Link {
   // One event is in flight at a time. Of a run of events with the same `stream`, the newest wins.
   send(event) {
     if (event.stream && this.queue.at(-1)?.stream === event.stream) this.queue.pop();
-    const early = this.ahead?.[`${event.name}=${event.value}`];
-    if (early && this.queue.every((e) => e.type === "point" || e.name === event.name)) {
-      this.show(merge(this.scene, early));
-    }
     this.queue.push(event);
     this.pump();
+    this.preview(event);
+  }
+
+  // Patches, worked out beforehand, that answer likely events in the scene of this version.
+  foresee(ahead, version) {
+    if (version === this.version) this.ahead = ahead;
+    if (this.queue.length) this.preview(this.queue.at(-1));
+  }
+
+  preview({ name, value }) {
+    const patch = this.ahead?.[`${name}=${value}`];
+    if (patch) this.show(merge(this.scene, patch));
   }
 
   pump() {

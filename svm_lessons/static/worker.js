@@ -3,20 +3,15 @@
 async function download(path) {
   const response = await fetch(new URL(path + location.search, import.meta.url));
   if (!response.ok) throw new Error(`${path} is missing`);
-  return response;
+  return response.arrayBuffer();
 }
 
 async function start() {
-  const wheels = await (await download("runtimes/wheels.json")).json();
-  const paths = [...wheels.map((name) => `runtimes/pyodide/${name}`), "svm_lessons.zip"];
+  const paths = ["runtimes/pyodide/packages.zip", "svm_lessons.zip"];
   const { loadPyodide } = await import("./runtimes/pyodide/pyodide.mjs");
-  const [pyodide, ...archives] = await Promise.all([
-    loadPyodide(),
-    ...paths.map(async (path) => (await download(path)).arrayBuffer()),
-  ]);
-  for (const archive of archives) {
-    pyodide.unpackArchive(archive, "zip", { extractDir: pyodide.runPython("import site; site.getsitepackages()[0]") });
-  }
+  const [pyodide, ...archives] = await Promise.all([loadPyodide(), ...paths.map(download)]);
+  const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
+  for (const archive of archives) pyodide.unpackArchive(archive, "zip", { extractDir });
   return pyodide.pyimport("svm_lessons.scene.session").thaw;
 }
 
