@@ -52,19 +52,17 @@ def copy_lessons(folder: Path) -> None:
 
 
 def _open(arguments: list[str]) -> None:
+    from jupyter_server.serverapp import flags
     from jupyterlab.labapp import LabApp
 
-    folder, options = None, []
-    for before, word in zip(["=", *arguments], arguments, strict=False):
-        is_value = before.startswith("-") and "=" not in before
-        if (
-            folder
-            or word.startswith("-")
-            or (is_value and before.lstrip("-") not in _flags(LabApp))
-        ):
+    # A bare word is DIR, unless it follows an option that wants a value.
+    folder, options, wants_value = None, [], False
+    for word in arguments:
+        if folder or wants_value or word.startswith("-"):
             options.append(word)
         else:
             folder = Path(word).expanduser()
+        wants_value = word[:1] == "-" and "=" not in word and word.lstrip("-") not in flags
     if folder or not (folder := checkout()):
         folder = (folder or Path("my-svm-lessons")).resolve()
         if folder != checkout():
@@ -73,14 +71,6 @@ def _open(arguments: list[str]) -> None:
     if not any("default_url" in option for option in options):
         options.append("--LabApp.default_url=/lab/tree/00_start_here.ipynb")
     LabApp.launch_instance(options)
-
-
-def _flags(app: type) -> set[str]:
-    """The options that take no value."""
-    from jupyter_server.serverapp import ServerApp
-
-    names = [*app.flags, *ServerApp.flags]  # type: ignore[attr-defined]
-    return {name for name in names if isinstance(name, str)}
 
 
 def _book(arguments: list[str]) -> None:

@@ -72,8 +72,9 @@ class Editor(Board):
     def edit(self, **fields: Any) -> None:
         """A change that Undo takes back. A whole drag counts as one."""
         check_size(len(fields["points"].y), self.most)
+        continuing = self.gesture is not None and self.gesture == self._dragging
         replaced = self._swap(fields)
-        if self.gesture is None or self.gesture != self._dragging:
+        if not continuing:
             self.past.append(replaced)
         self._dragging, self.gesture = self.gesture, None
         self.future.clear()

@@ -18,9 +18,9 @@ class Gap(Board):
     title = "Close the duality gap"
     prompt = "Raise the floor with α₁ and α₂ until it meets the ceiling."
 
-    def __init__(self, alpha: Sequence[float] = (0.02, 0.1)) -> None:
+    def __init__(self, alpha: Sequence[float] = (0.02, 0.1), prompt: str = "") -> None:
         """Give α₁ and α₂, and α₃ follows them. Give all three, and it is free."""
-        self.alpha = [*alpha, 0.0][:3]
+        self.alpha, self.prompt = [*alpha, 0.0][:3], prompt or self.prompt
         self.set_free(int(len(alpha) == 3))
 
     def set_alpha(self, i: int, value: float) -> None:

@@ -16,7 +16,7 @@ LIFTS: dict[str, Map] = {"x²": np.square, "|x|": np.abs, "x³/3": lambda x: x**
 
 class Lift(Board):
     title = "Lift the points"
-    prompt = "Raise the height until a line fits between the classes. Does every lift work?"
+    prompt = "Raise the height. How little is enough for a line to fit? Does every lift work?"
 
     def __init__(self) -> None:
         self.height, self.lift = 0.0, 0

@@ -71,7 +71,7 @@ def _setup(fields: dict[str, Any]) -> Setup:
     classes, view = tuple(fields["classes"]), np.array(fields["view"], float)
     if any(label not in (-1, 1) for label in fields["y"]):
         raise ValueError('"y" may hold only -1 and 1.')
-    simple = all(isinstance(label, str | int | float) for label in classes)
+    simple = any(all(isinstance(c, kind) for c in classes) for kind in (str, int | float))
     if not (len(classes) == 2 and simple and classes[0] != classes[1]):
         raise ValueError('"classes" must be two different words or numbers.')
     points = Points.of(fields["X"], fields["y"], MAX_POINTS, fields["features"])

@@ -15,7 +15,10 @@ class Smo(Board):
     title = "SMO, step by step"
     prompt = "Press Step. Watch the pair slide along its line in the box, and the dual rise."
 
-    def __init__(self, X: Data, y: ArrayLike | None = None, C: float = 1.0) -> None:
+    def __init__(
+        self, X: Data, y: ArrayLike | None = None, C: float = 1.0, prompt: str = ""
+    ) -> None:
+        self.prompt = prompt or self.prompt
         self.points, self.C, self.at = Points.of(X, y, most=500), C, 0
         X, y = self.points.X, self.points.y
         self.steps = [SmoStep(0, 0, np.zeros(len(y)), 0, C * len(y), 0)]

@@ -19,7 +19,7 @@ from .support import TEMPLATES, run, write_text
 
 def write(lessons: list[Lesson], links: Links, source: Path, site: Path) -> None:
     write_text(source / "conf.py", TEMPLATES.get_template("conf.txt").render())
-    teaser = freeze(boards.Playground(layers=["margin", "w", "support", "slack"]))
+    teaser = freeze(boards.Playground(layers=["margin", "w", "support", "alpha", "slack"]))
     index = TEMPLATES.get_template("index.md").render(lessons=lessons, links=links, teaser=teaser)
     write_text(source / "index.md", index)
     write_text(source / "_static" / "boards.css", stylesheet() + static("book.css"))
@@ -45,6 +45,7 @@ def write(lessons: list[Lesson], links: Links, source: Path, site: Path) -> None
 
 def _for_reading(lesson: Lesson) -> nbformat.NotebookNode:
     notebook = copy.deepcopy(lesson.notebook)
+    notebook.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
     for cell in notebook.cells:
         if "question" in tags(cell):
             cell.metadata.tags.append("remove-input")

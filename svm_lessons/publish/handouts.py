@@ -90,7 +90,8 @@ def _slides(lesson: Lesson) -> Iterator[dict[str, Any]]:
             raise BuildError(f'Cell {k + 1} of {lesson.path.name} needs "slide": {{"title": …}}.')
         slide = {"title": _inline(about["title"]), "lesson": lesson.title}
         if cell.cell_type == "markdown":
-            formulas = re.findall(r"^\$\$.+?\$\$$", cell.source, re.MULTILINE | re.DOTALL)
+            found = re.findall(r"^\$\$(.+?)[.,]?\s*\$\$$", cell.source, re.MULTILINE | re.DOTALL)
+            formulas = [f"$${tex}$$" for tex in found]  # Without their sentences' punctuation.
             steps = zip_longest(map(_inline, about.get("steps", [])), map(_html, formulas))
             yield slide | {"kind": "steps", "steps": list(steps), "notes": _html(cell.source)}
         else:

@@ -7,7 +7,13 @@ export default () => {
   let link;
   return {
     initialize({ model }) {
-      link = new Link(model.get("_opening"), (event) => model.send(event));
+      link = new Link(model.get("_opening"), (event) => {
+        try {
+          model.send(event);
+        } catch {
+          link.close(GONE);
+        }
+      });
       model.on("msg:custom", (reply) => link.receive(reply));
       model.on("comm:close", () => link.close(GONE));
       // Fired when the kernel restarts, and when a lost connection comes back.

@@ -164,7 +164,6 @@ export class View {
     this.note = Object.assign(document.createElement("div"), { className: "svm-note" });
     this.note.setAttribute("role", "status");
     host.classList.add("svm-host");
-    host.dataset.lmSuppressShortcuts = "true"; // Or JupyterLab takes the arrow keys.
     host.replaceChildren(document.createElement("div"), this.note);
     const types = "input change submit click dblclick contextmenu keydown focusin focusout";
     const pointer = "pointerdown pointermove pointerup pointercancel pointerleave touchstart";
@@ -337,6 +336,7 @@ export class View {
   }
 
   focusin({ target }) {
+    target.dataset.lmSuppressShortcuts = "true"; // Or JupyterLab takes the arrow keys and Enter.
     const { handle } = target.dataset;
     if (handle && handle !== this.pointed) this.point(handle, "pick");
   }

@@ -1,0 +1,89 @@
+"""The solver, against scikit-learn's SVC and cvxpy."""
+
+import statistics
+import subprocess
+import sys
+import time
+import tracemalloc
+from functools import partial
+
+import cvxpy as cp
+import numpy as np
+from sklearn.preprocessing import scale
+from sklearn.svm import SVC
+
+import svm_lessons as svm
+
+from .common import clouds, heading, row
+
+
+def milliseconds(work):
+    """The median of as many runs as fit in a second."""
+    times = []
+    while sum(times) < 1:
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return 1e3 * statistics.median(times)
+
+
+def with_cvxpy(X, y, kernel):
+    if kernel == svm.Linear():
+        w, b = cp.Variable(X.shape[1]), cp.Variable()
+        hinge = cp.pos(1 - cp.multiply(y, X @ w + b))
+        problem = cp.Problem(cp.Minimize(cp.sum_squares(w) / 2 + cp.sum(hinge)))
+    else:
+        alpha, Q = cp.Variable(len(y)), cp.psd_wrap(np.outer(y, y) * kernel(X, X))
+        floor = cp.sum(alpha) - cp.quad_form(alpha, Q) / 2
+        problem = cp.Problem(cp.Maximize(floor), [alpha >= 0, alpha <= 1, alpha @ y == 0])
+    problem.solve(solver=cp.CLARABEL)
+
+
+def cold_fits():
+    cancer = svm.datasets.breast_cancer()
+    tables = [clouds(40), clouds(200), clouds(2000), clouds(2000, 30)]
+    tables.append((scale(cancer.X), np.where(cancer.y == "benign", -1, 1)))
+    heading("One cold fit, C = 1", "`fit`, ms", "`SVC`, ms", "cvxpy, ms", "`fit` ÷ `SVC`")
+    for name in ("linear", "rbf"):
+        for X, y in tables:
+            gamma = 1 / X.shape[1]
+            kernel = svm.Rbf(gamma) if name == "rbf" else svm.Linear()
+            ours = milliseconds(partial(svm.fit, X, y, 1, kernel))
+            theirs = milliseconds(partial(SVC(kernel=name, gamma=gamma).fit, X, y))
+            general = milliseconds(partial(with_cvxpy, X, y, kernel))
+            row(f"{name}, {len(X):,} × {X.shape[1]}", ours, theirs, general, ours / theirs)
+
+
+def sweeps():
+    Cs = np.logspace(-3, 3, 100)
+
+    def warm(X, y):
+        s = None
+        for C in Cs:
+            s = svm.fit(X, y, C, start=s)
+
+    def refit(X, y):
+        return [SVC(kernel="linear", C=C).fit(X, y) for C in Cs]
+
+    heading("100 values of C, 0.001 to 1000", "`fit(start=…)`, ms", "`SVC`, ms", "times faster")
+    for n in (40, 200, 2000):
+        ours, theirs = (milliseconds(partial(sweep, *clouds(n))) for sweep in (warm, refit))
+        row(f"{n:,} points", ours, theirs, theirs / ours)
+
+
+def main():
+    cold_fits()
+    sweeps()
+    heading("Size and start-up", "")
+    X, y = clouds(20_000)
+    row("Linear fit of 20,000 points, ms", milliseconds(partial(svm.fit, X, y)))
+    tracemalloc.start()
+    svm.fit(X, y)
+    row("Its peak allocation, MB", tracemalloc.get_traced_memory()[1] / 1e6)
+    tracemalloc.stop()
+    code = (
+        "import ipykernel.ipkernel, time; start = time.perf_counter();"
+        "import svm_lessons; svm_lessons.Playground(); print(time.perf_counter() - start)"
+    )
+    starts = [float(subprocess.check_output([sys.executable, "-c", code])) for _ in range(5)]
+    row("Import and a first Playground, ms", 1e3 * statistics.median(starts))
