@@ -1,6 +1,5 @@
 """From a gesture to the painted picture, in JupyterLab and in the book."""
 
-import math
 import statistics
 import tempfile
 import threading
@@ -30,8 +29,11 @@ DRAGS = {
 }
 # Each board, and the thing on it that the arrow keys will move.
 SLIDER, POINT, GRIP = "input[type=range]", ".svm-support", ".svm-grip"
+ARROWS = ("ArrowRight", "ArrowLeft")
 GESTURES = {
     "Playground, 40 points: C": ("svm.Playground(*clouds(40))", SLIDER),
+    "Playground, 40 points: C jumps": ("svm.Playground(*clouds(40))", SLIDER),
+    "Playground, 2,000 points: C jumps": ("svm.Playground(*clouds(2000))", SLIDER),
     "Playground, 2,000 points: C": ("svm.Playground(*clouds(2000))", SLIDER),
     "Perceptron: runs": (f"svm.show(boards.Perceptron({APART}))", SLIDER),
     "Margin: line": (f"svm.show(boards.Margin({APART}))", GRIP),
@@ -73,34 +75,48 @@ def chromium():
         yield browser.new_context(viewport={"width": 1280, "height": 1000})
 
 
-def delay(page, root, control, parts="svg", pause=100):
-    """The median delay over 10 presses to the right, 20 to the left and 10 to the right."""
+def delay(page, root, control, parts="svg", pause=100, keys=ARROWS):
+    """The median delay over presses that go ten stops up, ten down and so on, or jump."""
     control.evaluate("element => element.dataset.lmSuppressShortcuts = 'true'")
     control.focus()
     page.wait_for_timeout(1000)
     page.evaluate(WATCH, [root.element_handle(), parts])
-    # A slider that starts near its left end turns back sooner.
-    back = min(20, 10 + int(control.get_attribute("value") or 10))
-    for k, key in enumerate(["ArrowRight"] * 10 + ["ArrowLeft"] * back + ["ArrowRight"] * 10):
+    order = "+" * 10 + "-" * 10 + "+" * 10 if keys == ARROWS else "-" * 4 + "+" * 9
+    for k, key in enumerate(keys[sign == "-"] for sign in order):
         page.keyboard.press(key)
         page.wait_for_timeout(pause)
         page.wait_for_function(f"delays.length > {k}", polling=50)
+        if keys != ARROWS:  # Forget the stops seen so far, so that every jump needs Python.
+            root.get_by_role("button", name=("Add −1", "Add +1")[k % 2]).dispatch_event("click")
+            page.wait_for_timeout(pause)
     return statistics.median(page.evaluate("delays"))
 
 
+# Moves the pointer once a frame, as a browser reports a real mouse, for three seconds.
+# Counts the frames in which the picture is a new one.
+CIRCLE = """(svg, [x, y]) => new Promise((resolve) => {
+    const start = performance.now();
+    let pictures = 0, seen = svg.dataset.frame;
+    (function frame() {
+        const t = (performance.now() - start) / 1000;
+        if (seen !== svg.dataset.frame) pictures++;
+        seen = svg.dataset.frame;
+        if (t > 3) return resolve(pictures / t);
+        const at = { clientX: x + 80 * Math.cos(3 * t), clientY: y + 80 * Math.sin(3 * t) };
+        svg.dispatchEvent(new PointerEvent("pointermove", { bubbles: true, pointerId: 1, ...at }));
+        requestAnimationFrame(frame);
+    })();
+})"""
+
+
 def pictures_a_second(page):
-    """Drag a support vector round a circle for three seconds, as fast as the browser allows."""
+    """Drag a support vector round a circle, three times, and take the median."""
     board = driving.live(page)
-    svg, (x, y) = board.locator("svg"), driving.centre(board.locator(POINT).last)
-    page.mouse.move(x, y)
+    page.wait_for_timeout(1000)
+    page.mouse.move(*driving.centre(board.locator(POINT).last))
     page.mouse.down()
-    x, y = driving.spot(board, 290, 180)
-    first, start = int(svg.get_attribute("data-frame")), time.perf_counter()
-    while (t := time.perf_counter() - start) < 3:
-        page.mouse.move(x + 80 * math.cos(3 * t), y + 80 * math.sin(3 * t))
-    rate = (int(svg.get_attribute("data-frame")) - first) / t
-    page.mouse.up()
-    return rate
+    middle = driving.spot(board, 290, 180)
+    return statistics.median(board.locator("svg").evaluate(CIRCLE, middle) for _ in range(3))
 
 
 def boards(where, visit):
@@ -112,7 +128,8 @@ def boards(where, visit):
     for name, (code, control) in GESTURES.items():
         with visit(code) as page:
             board = driving.live(page)
-            row(name, delay(page, board, board.locator(control).first))
+            keys = ("PageUp", "PageDown") if "jump" in name else ARROWS
+            row(name, delay(page, board, board.locator(control).first, keys=keys))
 
 
 def lab():
@@ -139,7 +156,7 @@ def lab():
         for n in (40, 2000):
             with visit(f"svm.Playground(*clouds({n}))") as page:
                 board = driving.live(page)
-                ours = delay(page, board, board.locator(SLIDER))
+                ours = delay(page, board, board.locator(SLIDER), pause=400)
             peers = []
             for peer, parts in (("with_bqplot", "svg"), ("with_interact", "img")):
                 with visit(f"from benchmarks import peers\npeers.{peer}(*clouds({n}))") as page:

@@ -62,13 +62,18 @@ def sweeps():
         for C in Cs:
             s = svm.fit(X, y, C, start=s)
 
+    def along_path(X, y):
+        return [*map(svm.c_path(X, y), Cs)]
+
     def refit(X, y):
         return [SVC(kernel="linear", C=C).fit(X, y) for C in Cs]
 
-    heading("100 values of C, 0.001 to 1000", "`fit(start=…)`, ms", "`SVC`, ms", "times faster")
+    heading("100 values of C", "`SVC`, ms", "`fit(start=…)`, ms", "`c_path`, ms", "times faster")
     for n in (40, 200, 2000):
-        ours, theirs = (milliseconds(partial(sweep, *clouds(n))) for sweep in (warm, refit))
-        row(f"{n:,} points", ours, theirs, theirs / ours)
+        theirs, *ours = (
+            milliseconds(partial(way, *clouds(n))) for way in (refit, warm, along_path)
+        )
+        row(f"{n:,} points", theirs, *ours, " and ".join(f"{theirs / t:.1f}" for t in ours))
 
 
 def main():

@@ -1,7 +1,6 @@
 """The `svm-lessons` command."""
 
 import argparse
-import os
 import shutil
 import sys
 from pathlib import Path
@@ -53,7 +52,8 @@ def copy_lessons(folder: Path) -> None:
 
 def _open(arguments: list[str]) -> None:
     from jupyter_server.serverapp import flags
-    from jupyterlab.labapp import LabApp
+
+    from .lab import launch
 
     # A bare word is DIR, unless it follows an option that wants a value.
     folder, options, wants_value = None, [], False
@@ -67,10 +67,7 @@ def _open(arguments: list[str]) -> None:
         folder = (folder or Path("my-svm-lessons")).resolve()
         if folder != checkout():
             copy_lessons(folder)
-    os.chdir(folder)  # Jupyter's root, unless the user's options name another.
-    if not any("default_url" in option for option in options):
-        options.append("--LabApp.default_url=/lab/tree/00_start_here.ipynb")
-    LabApp.launch_instance(options)
+    launch(folder, options)
 
 
 def _book(arguments: list[str]) -> None:

@@ -19,8 +19,8 @@ def static(name: str) -> str:
 
 
 def script(entry: str) -> str:
-    """One file from view.js and a module that imports it: a page on file:// cannot import."""
-    source = static("view.js") + static(entry)
+    """One file from an entry module and those that it imports: a page on file:// cannot import."""
+    source = static("link.js") + static("view.js") + static(entry)
     return re.sub(r"^import .*$|^export (?=function|class)", "", source, flags=re.MULTILINE)
 
 

@@ -39,7 +39,7 @@ def test_options_go_to_jupyter(tmp_path, monkeypatch, arguments, folder, passed)
     monkeypatch.setattr("jupyterlab.labapp.LabApp.launch_instance", launched.append)
     cli.main(arguments)
     assert Path.cwd() == tmp_path / folder and Path("00_start_here.ipynb").exists()
-    assert launched[0][:-1] == passed and "default_url" in launched[0][-1]
+    assert launched[0][:-2] == passed and "00_start_here" in launched[0][-2]
 
 
 def write(folder, name, code):

@@ -53,6 +53,9 @@ class Points:
         ids = tuple(map(str, range(len(points))))
         return cls(points, signs, ids, classes, tuple(map(str, features)), View.around(points))
 
+    def __deepcopy__(self, memo: object) -> "Points":
+        return self  # Nothing ever changes them.
+
     @property
     def labels(self) -> Array:
         return np.array(self.classes)[(self.y > 0).astype(int)]

@@ -46,8 +46,8 @@ class Choice(Question):
     def choose(self, k: int) -> None:
         self.chosen, self.correct = k, k == self.right
 
-    def previews(self) -> list[Event]:
-        return [{"type": "control", "name": "Answer", "value": k} for k in range(len(self.options))]
+    def previews(self) -> tuple[str, range]:
+        return "Answer", range(len(self.options))
 
     def draw(self) -> Picture:
         options = [f"({chr(ord('a') + k)}) {text}" for k, text in enumerate(self.options)]

@@ -54,14 +54,10 @@ class Board:
     def tick(self) -> None:
         """Time passed while `playing`."""
 
-    def previews(self) -> list[Event]:
-        """Gestures that the book answers ahead of time, so that they work before Python starts."""
+    def previews(self) -> tuple[str, range]:
+        """A control and its values, which the book answers ahead so that they need no Python."""
         sliders = [control for control in self.picture.controls if isinstance(control, Slider)]
-        return [
-            {"type": "control", "name": slider.name, "value": stop}
-            for slider in sliders[:1]
-            for stop in range(len(slider.stops))
-        ]
+        return (sliders[0].name, range(len(sliders[0].stops))) if sliders else ("", range(0))
 
     def setter(self, name: str) -> Callable[[Any], None]:
         return partial(setattr, self, name)

@@ -155,10 +155,10 @@ class Panel:
         self.marks.append(marks)
 
     def tell(self, point: Array, text: str) -> None:
-        """A note that floats by the point, on the side with more room."""
-        x, y = (self.view.pixels(point) / (WIDTH, HEIGHT)).clip(0, 1) * 100
-        up = f"top:{y + 5:.1f}%" if y < 35 else f"bottom:{105 - y:.1f}%"
-        self.tip[1] |= {"text": text, "style": f"left:{x:.1f}%;translate:{-x:.1f}% 0;{up}"}
+        """A note about a point. It keeps to a far corner, so that it hides nothing that moves."""
+        x, y = self.view.pixels(point) / (WIDTH, HEIGHT)
+        corner = "tip" + " low" * bool(y < 0.3) + " far" * bool(x < 0.5)
+        self.tip = node("div", corner, role="status", text=text)
 
     def svg(self, index: int = 0) -> Node:
         grid, frame = _axes(self.view, self.axes, self.marked)

@@ -1,10 +1,13 @@
 """The conversation between a board and the page, the same in a kernel and in a Web Worker."""
 
 import base64
+import copy
 import json
 import pickle
+import time
 import traceback
 import zlib
+from collections.abc import Iterable
 from typing import Any
 
 from .board import Board, Event
@@ -25,19 +28,26 @@ class Session:
         self.version += 1
         return {"patch": patch(before, self.scene), "version": self.version, "download": download}
 
+    def foresee(self, name: str, values: Iterable[int]) -> dict[str, Any]:
+        """The patches that would follow from these values of a control. The board stays as it is."""
+        patches = {}
+        for value in values:
+            twin = copy.deepcopy(self.board)
+            _apply(twin, {"type": "control", "name": name, "value": value})
+            patches[value] = patch(self.scene, twin.scene())
+        return {"name": name, "patches": patches, "version": self.version}
+
     def answer(self, event: Event) -> dict[str, Any]:
-        """Every event gets a reply: the page sends no other until it has one."""
+        """Every event gets a reply, because the page waits for it."""
         reply = {"to": event.get("id")}
-        if event["type"] == "hello":
-            return reply | self.whole()
         try:
-            if event["type"] != "point":
-                self.board.notice = ""
-            try:
-                self.board.handle(event)
-            except ValueError as refusal:
-                self.board.notice = str(refusal)
-            return reply | self.changes()
+            if event["type"] == "hello":
+                return reply | self.whole()
+            if event["type"] == "foresee":
+                return reply | self.foresee(event["name"], event["values"])
+            start = time.perf_counter()
+            _apply(self.board, event)
+            return reply | self.changes() | {"seconds": time.perf_counter() - start}
         except Exception:  # Widgets swallow exceptions, so the page has to show them.
             return reply | self.whole() | {"error": traceback.format_exc(limit=-1)}
 
@@ -45,16 +55,22 @@ class Session:
         return json.dumps(self.answer(json.loads(event)))
 
 
+def _apply(board: Board, event: Event) -> None:
+    if event["type"] != "point":
+        board.notice = ""
+    try:
+        board.handle(event)
+    except ValueError as refusal:
+        board.notice = str(refusal)
+
+
 def freeze(board: Board) -> str:
     """The board as HTML for the book: its picture, scenes computed ahead, and its state."""
     state = pickle.dumps(board, protocol=5)
     if b"__main__" in state:
         raise TypeError("The book can run only boards that are defined in svm_lessons.boards.")
-    session, ahead = Session(pickle.loads(state)), {}
-    for event in session.board.previews():
-        copy = pickle.loads(state)
-        copy.handle(event)
-        ahead[f"{event['name']}={event['value']}"] = patch(session.scene, copy.scene())
+    session = Session(pickle.loads(state))
+    ahead = session.foresee(*session.board.previews())
     data = session.whole() | {"ahead": _pack(json.dumps(ahead).encode()), "state": _pack(state)}
     text = json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
     # The last two classes keep MathJax away from labels that happen to look like TeX.

@@ -8,10 +8,11 @@ from numpy.typing import ArrayLike
 from ..kernels import Array
 from .fitting import fit
 from .problem import PrecisionError
-from .solution import Solution
+from .solution import MAX_GAP, Solution
 
-MAX_POINTS = 500
+MAX_POINTS = 2_000
 NUDGE = 1 + 1e-7  # Breakpoints closer together than this count as one.
+ZERO, FREE, CAPPED = 1, 0, -1  # The KKT cases, coded by the sign of y f(x) - 1.
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,47 +40,69 @@ def c_path(X: ArrayLike, y: ArrayLike, C_min: float = 1e-3, C_max: float = 1e3) 
     if not 0 < C_min < C_max < np.inf:
         raise ValueError(f"A path needs 0 < C_min < C_max < inf, not {C_min} and {C_max}.")
     if len(np.atleast_1d(y)) > MAX_POINTS:
-        raise ValueError(f"A path takes up to {MAX_POINTS} points. Use scikit-learn for more.")
-    C, s = C_min, None
-    knots: list[tuple[float, Array]] = []
-    for _ in range(100 * MAX_POINTS):
-        # Solve just past the last breakpoint, then see how far that solution's line holds.
-        s = fit(X, y, C * NUDGE, start=s)
-        slope, reach = _line(s)
-        end = min(s.C + reach, C_max)
-        ends = [(at, np.clip(s.alpha + (at - s.C) * slope, 0, at)) for at in (C, end)]
-        # Where alpha is not unique it may jump, and then the breakpoint is listed twice.
-        joined = knots and np.abs(knots[-1][1] - ends[0][1]).max() <= 1e-8 * s.alpha.max()
-        knots += ends[1:] if joined else ends
-        if (C := end) == C_max:
-            return CPath(*map(np.array, zip(*knots, strict=True)))
-    raise PrecisionError("The path has too many breakpoints. Standardise the features.")
-
-
-def _line(s: Solution) -> tuple[Array, float]:
-    """d alpha / dC, and how much C can grow before some point changes its KKT case."""
+        raise ValueError(f"A path takes up to {MAX_POINTS:,} points. Use scikit-learn for more.")
+    s = fit(X, y, C_min)
     Z, y = s.X - s.X.mean(axis=0), s.y
-    capped, zero = s.alpha == s.C, s.alpha == 0
-    free = np.flatnonzero(~capped & ~zero)
-    d_beta = y * capped
+    noise = 1e-14 * len(y) * float(np.square(Z).max())
+    C, alpha, case = C_min, s.alpha, _cases(s)
+    knots = [(C, alpha)]
+    for _ in range(1000 + 50 * len(y)):
+        slope, reach, after = _piece(Z, y, C, alpha, case, noise)
+        if reach < (NUDGE - 1) * C:
+            # A tie leaves it unclear which points change case. Ask the solver, just past it.
+            s = fit(s.X, y, C * NUDGE, start=s)
+            slope, reach, after = _piece(Z, y, s.C, s.alpha, _cases(s), noise)
+            alpha, reach = np.clip(s.alpha - (s.C - C) * slope, 0, C), reach + s.C - C
+            if np.abs(alpha - knots[-1][1]).max() > 1e-8 * alpha.max():
+                knots.append((C, alpha))  # Where alpha is not unique, it may jump.
+        end = min(C + reach, C_max)
+        C, alpha, case = end, np.minimum(np.maximum(alpha + (end - C) * slope, 0), end), after
+        if C_max == C:
+            # A wrong turn anywhere would show in where the path ends.
+            best, w = fit(s.X, y, C).dual, alpha * y @ Z
+            if abs(alpha.sum() - w @ w / 2 - best) > MAX_GAP * best:
+                break
+            return CPath(*map(np.array, zip(*knots, (C, alpha), strict=True)))
+        alpha[case == ZERO], alpha[case == CAPPED] = 0, C
+        knots.append((C, alpha))
+    raise PrecisionError("Rounding errors hide the path. Standardise the features.")
+
+
+def _cases(s: Solution) -> Array:
+    return ZERO * (s.alpha == 0) + CAPPED * (s.alpha == s.C)
+
+
+def _piece(
+    Z: Array, y: Array, C: float, alpha: Array, case: Array, noise: float
+) -> tuple[Array, float, Array]:
+    """d alpha / dC, how much C can grow before some point changes case, and the cases after."""
+    free, side = (case == FREE).nonzero()[0], case * y
+    d_beta = y * (case == CAPPED)
     if len(free):
         # The free points stay on their margins, and Σ beta stays 0.
-        D = Z[free[1:]] - Z[free[0]]
         d_beta[free[0]] = -d_beta.sum()
-        move = np.linalg.lstsq(D.T, -(d_beta @ Z))[0]
-        d_beta[free] += np.r_[-move.sum(), move]
+        move = np.linalg.lstsq((Z[free[1:]] - Z[free[0]]).T, -(d_beta @ Z))[0]
+        d_beta[free[1:]] += move
+        d_beta[free[0]] -= move.sum()
     slope = d_beta * y
-    vote, d_vote = y - Z @ s.w, -Z @ (d_beta @ Z)
+    vote, d_vote = y - Z @ (alpha * y @ Z), Z @ -(d_beta @ Z)
 
-    # Each condition reads "room ≥ 0", and its room changes at a steady rate.
-    rising, falling = np.where(y > 0, ~capped, ~zero), np.where(y > 0, ~zero, ~capped)
-    room = np.subtract.outer(vote[falling], vote[rising]).ravel()
-    rate = np.subtract.outer(d_vote[falling], d_vote[rising]).ravel()
-    by_votes = _lasts(room, rate, noise=1e-11 * len(y) * np.square(Z).max())
-    room, rate = np.r_[s.alpha[free], s.C - s.alpha[free]], np.r_[slope[free], 1 - slope[free]]
-    return slope, min(by_votes, _lasts(room, rate, noise=1e-11))
+    # Each condition has some room, which changes at a steady rate. Which runs out first?
+    if len(free):
+        lasts = _lasts(side * (vote[free[0]] - vote), side * (d_vote[free[0]] - d_vote), noise)
+        to_zero = _lasts(alpha[free], slope[free], 1e-11)
+        to_cap = _lasts(C - alpha[free], 1 - slope[free], 1e-11)
+        lasts[free] = np.minimum(to_zero, to_cap)
+        becomes = np.full(len(y), FREE)
+        becomes[free] = np.where(to_zero < to_cap, ZERO, CAPPED)
+    else:  # Nothing pins b. Its interval closes when two votes meet, and those points come free.
+        above, below = side < 0, side > 0
+        room, rate = (np.subtract.outer(v[above], v[below]) for v in (vote, d_vote))
+        pairs, lasts, becomes = _lasts(room, rate, noise), np.empty(len(y)), np.full(len(y), FREE)
+        lasts[above], lasts[below] = pairs.min(axis=1), pairs.min(axis=0)
+    reach = float(lasts.min())
+    return slope, reach, np.where(lasts <= reach + 1e-11 * (C + reach), becomes, case)
 
 
-def _lasts(room: Array, rate: Array, noise: float) -> float:
-    closing = rate < -noise
-    return float(np.maximum(room[closing] / -rate[closing], 0).min(initial=np.inf))
+def _lasts(room: Array, rate: Array, noise: float) -> Array:
+    return np.divide(np.maximum(room, 0), -rate, np.full(room.shape, np.inf), where=rate < -noise)

@@ -1,5 +1,6 @@
 // Connects the boards of a static page to Python, which runs once a page in a Web Worker.
-import { Link, View } from "./view.js";
+import { Link } from "./link.js";
+import { View } from "./view.js";
 
 const STARTING = "Python is starting…";
 const AS_FILE =
@@ -27,7 +28,7 @@ const links = [...document.querySelectorAll(".svm-host")].map((host, board) => {
     state = undefined; // The worker has it now.
   });
   new View(host, link);
-  unpack(data.ahead).then((ahead) => link.foresee(ahead, data.version));
+  unpack(data.ahead).then((ahead) => link.foresee(ahead));
   return link;
 });
 

@@ -1,5 +1,6 @@
 // Connects a view to a board in the Jupyter kernel.
-import { Link, View } from "./view.js";
+import { Link } from "./link.js";
+import { View } from "./view.js";
 
 const GONE = "This board has lost its kernel, and no longer responds. Run its cell again.";
 

@@ -3,20 +3,11 @@
 
 const SVG = "http://www.w3.org/2000/svg";
 const KEYS = ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "Enter", "Delete", "f"];
-const WAITING = "Waiting for Python, which is busy or has stopped. This picture is not up to date.";
 
-// Unchanged parts keep their identity, which lets `draw` skip them.
-function merge(old, patch) {
-  if (typeof patch !== "object" || Array.isArray(patch)) return patch;
-  const merged = Array.isArray(old) ? [...old] : { ...old };
-  for (const [key, value] of Object.entries(patch)) {
-    if (value === null) delete merged[key];
-    else merged[key] = merge(merged[key], value);
-  }
-  return merged;
-}
+let edits = 0; // Counts changes to the page, so that a view can tell whether it drew anything.
 
 function put(element, name, value) {
+  edits++;
   if (name === "text") element.textContent = value ?? "";
   else if (value === undefined) element.removeAttribute(name);
   else element.setAttribute(name, value);
@@ -60,105 +51,9 @@ function draw(parent, index, node, old) {
   }
 }
 
-function save(name, text) {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([text]));
-  link.download = name;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 10000);
-}
-
-// One board's line to Python, shared by all the views of that board.
-export class Link {
-  views = new Set();
-  queue = [];
-  sent = null;
-  live = false;
-  note = "";
+export class View {
   frame = 0;
 
-  constructor({ scene, version }, post) {
-    Object.assign(this, { scene, shown: scene, version, post });
-  }
-
-  get idle() {
-    return !this.sent && this.queue.length === 0;
-  }
-
-  // Python is ready to listen. Its answer to "hello" marks the board as live.
-  open() {
-    this.ready = true;
-    this.queue.unshift({ type: "hello" });
-    this.pump();
-  }
-
-  close(note) {
-    Object.assign(this, { ready: false, live: false, sent: null, queue: [] });
-    clearTimeout(this.watch);
-    this.tell(note);
-  }
-
-  tell(note) {
-    this.note = note;
-    for (const view of this.views) view.mark();
-  }
-
-  // One event is in flight at a time. Of a run of events with the same `stream`, the newest wins.
-  send(event) {
-    if (event.stream && this.queue.at(-1)?.stream === event.stream) this.queue.pop();
-    this.queue.push(event);
-    this.pump();
-    this.preview(event);
-  }
-
-  // Patches, worked out beforehand, that answer likely events in the scene of this version.
-  foresee(ahead, version) {
-    if (version === this.version) this.ahead = ahead;
-    if (this.queue.length) this.preview(this.queue.at(-1));
-  }
-
-  preview({ name, value }) {
-    const patch = this.ahead?.[`${name}=${value}`];
-    if (patch) this.show(merge(this.scene, patch));
-  }
-
-  pump() {
-    if (!this.ready || this.sent || this.queue.length === 0) return;
-    this.sent = { ...this.queue.shift(), id: Math.random() };
-    this.watch = setTimeout(() => this.tell(WAITING), 2000);
-    this.post(this.sent);
-  }
-
-  receive(reply) {
-    const mine = this.sent && reply.to === this.sent.id;
-    if (mine) {
-      clearTimeout(this.watch);
-      Object.assign(this, { sent: null, live: true, note: reply.error ?? "" });
-      for (const [name, text] of Object.entries(reply.download ?? {})) save(name, text);
-    }
-    const follows = reply.scene || reply.version === this.version + 1;
-    if (follows) {
-      if (!reply.scene || reply.version !== this.version) {
-        this.scene = reply.scene ?? merge(this.scene, reply.patch);
-        this.ahead = null;
-      }
-      this.version = reply.version;
-    } else if (reply.version > this.version && this.queue[0]?.type !== "hello") {
-      this.queue.unshift({ type: "hello" }); // We missed a patch.
-    }
-    this.pump(); // Python works on the next event while we draw this one.
-    if (this.ahead && !this.idle) this.tell(this.note); // Keep a preview until Python catches up.
-    else this.show(this.scene);
-  }
-
-  show(scene) {
-    if (scene !== this.shown) this.frame++;
-    this.shown = scene;
-    for (const view of this.views) view.update();
-  }
-}
-
-export class View {
   constructor(host, link) {
     Object.assign(this, { host, link });
     this.note = Object.assign(document.createElement("div"), { className: "svm-note" });
@@ -186,9 +81,13 @@ export class View {
     const { host, link } = this;
     const focused = host.contains(document.activeElement) ? document.activeElement : null;
     const { handle, control } = focused?.dataset ?? {};
+    const before = edits;
     draw(host, 0, link.shown, this.drawn);
     this.drawn = link.shown;
-    for (const svg of host.querySelectorAll("svg")) svg.dataset.frame = link.frame;
+    if (edits > before) {
+      this.frame++;
+      for (const svg of host.querySelectorAll("svg")) svg.dataset.frame = this.frame;
+    }
     if (link.idle) {
       // While events are under way the hand is ahead of the scene, and must not be pulled back.
       for (const input of host.querySelectorAll("[type=range], select")) {
@@ -200,8 +99,16 @@ export class View {
     clearTimeout(this.timer);
     if (link.idle && link.live && host.querySelector("[data-playing]")) {
       this.timer = setTimeout(() => link.send({ type: "tick" }), 600);
-    }
+    } else if (link.idle && focused?.type === "range") this.prepare(focused);
     this.mark();
+  }
+
+  // While the hand rests on a slider, fetch the scenes of the stops on either side.
+  prepare({ dataset, value, max }) {
+    const near = [1, -1, 2, -2].map((step) => Number(value) + step);
+    const stops = near.filter((stop) => stop >= 0 && stop <= Number(max));
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.link.ask(dataset.control, stops), 15);
   }
 
   // The element in focus has been drawn anew, or has gone.
@@ -337,6 +244,7 @@ export class View {
 
   focusin({ target }) {
     target.dataset.lmSuppressShortcuts = "true"; // Or JupyterLab takes the arrow keys and Enter.
+    if (target.type === "range" && !this.host.querySelector("[data-playing]")) this.prepare(target);
     const { handle } = target.dataset;
     if (handle && handle !== this.pointed) this.point(handle, "pick");
   }
