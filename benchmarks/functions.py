@@ -3,9 +3,11 @@
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 import tracemalloc
 from functools import partial
+from pathlib import Path
 
 import cvxpy as cp
 import numpy as np
@@ -86,6 +88,13 @@ def main():
     svm.fit(X, y)
     row("Its peak allocation, MB", tracemalloc.get_traced_memory()[1] / 1e6)
     tracemalloc.stop()
+    with tempfile.TemporaryDirectory() as scratch:
+        for n in (300, 100_000):
+            path = Path(scratch, "table.csv")
+            np.savetxt(
+                path, np.column_stack(clouds(n)), "%.6f,%.6f,%d", header="a,b,y", comments=""
+            )
+            row(f"`read_csv` of {n:,} rows, ms", milliseconds(partial(svm.read_csv, path, "y")))
     code = (
         "import ipykernel.ipkernel, time; start = time.perf_counter();"
         "import svm_lessons; svm_lessons.Playground(); print(time.perf_counter() - start)"

@@ -1,6 +1,5 @@
 """Start JupyterLab on a folder of lessons."""
 
-import os
 from pathlib import Path
 from typing import Any
 
@@ -17,11 +16,11 @@ class PromptConnection(ZMQChannelsWebsocketConnection):
 
 
 def launch(folder: Path, options: list[str]) -> None:
-    os.chdir(folder)  # Jupyter's root, unless the user's options name another.
     defaults = {
+        "ServerApp.root_dir": folder,
         "LabApp.default_url": "/lab/tree/00_start_here.ipynb",
         "ServerApp.kernel_websocket_connection_class": f"{__name__}.PromptConnection",
     }
-    given = " ".join(options)
+    given = " ".join(options).replace("notebook-dir", "root_dir")  # The user's own options win.
     ours = [f"--{name}={v}" for name, v in defaults.items() if name.split(".")[1] not in given]
-    LabApp.launch_instance([*options, *ours])
+    LabApp.launch_instance([*ours, *options])

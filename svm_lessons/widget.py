@@ -67,7 +67,7 @@ class Playground(BoardWidget):
     """
 
     board: boards.Playground
-    C = traitlets.Float(1.0)
+    C = traitlets.CFloat(1.0)
     solution = traitlets.Any(read_only=True)
 
     def __init__(self, X: Any = None, *arguments: Any, **options: Any) -> None:

@@ -3,7 +3,9 @@
 import json
 import math
 import pickle
+import re
 from html.parser import HTMLParser
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -165,12 +167,37 @@ def test_layers_hide_what_is_not_yet_taught():
         boards.Playground(layers=["sparkles"])
 
 
+def test_the_manuals_board_works():
+    manual, names = Path(__file__).parent.parent / "docs" / "boards.md", {}
+    exec(re.search(r"```python\n(.*?)```", manual.read_text("utf-8"), re.DOTALL)[1], names)
+    board = names["Score"]()
+    board.handle({"type": "key", "key": "ArrowUp", "handle": "x", "panel": 0})
+    assert float(use(board, "b", 6).readouts["f(x)"]) == pytest.approx(5.09, abs=0.01)
+
+
 def test_names_stay_text():
     tags, parser = [], HTMLParser()
     parser.handle_starttag = lambda tag, attributes: tags.append(tag)
     odd = '</script><img src="x">'
     parser.feed(freeze(boards.Playground([[0, 0], [1, 1]], [odd, "猫"], features=[odd, odd])))
     assert "img" not in tags and tags.count("script") == 1
+
+
+def test_the_path_board_refuses_a_kernel_and_stays_as_it_was():
+    board = boards.Path(APART)
+    with pytest.raises(ValueError, match="only the linear kernel"):
+        board.set_kernel(svm.Rbf())
+    assert board.setup is board.first
+
+
+@pytest.mark.parametrize("name", ["playground", "gap", "path", "smo"])
+def test_a_foreseen_scene_is_the_real_one_and_changes_nothing(name):
+    session = Session(BOARDS[name]())
+    slider, before = session.board.previews()[0], session.scene
+    patches = json.loads(json.dumps(session.foresee(slider, [3])["patches"]))
+    assert session.board.scene() == before
+    session.answer({"type": "control", "name": slider, "value": 3})
+    assert merge(before, patches["3"]) == session.scene
 
 
 def test_limits_are_refused_with_a_way_out():

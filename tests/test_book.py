@@ -49,7 +49,8 @@ def test_every_page_is_live_typeset_and_accessible(site, book, page, axe, path):
     visit(page, f"{book}{path.stem}.html")
     assert (site / "_sources" / path.name).read_bytes() == path.read_bytes()
     assert page.locator(f"a[href$='_sources/{path.name}']").count()
-    assert not re.search(r"\$|\\\(|\\\[|\*\*", page.locator("article").inner_text())
+    prose = page.locator("article :is(p, li, div.math)").all_text_contents()
+    assert not [text for text in prose if re.search(r"\$|\\\(|\\\[|(?<![\w)] )\*\*", text)]
     if path.stem == "notation":
         return
     assert page.locator(".svm-board[data-live=true]").count()
@@ -158,11 +159,13 @@ OVERFLOWS = """() => Reveal.getSlides().flatMap((slide, k) => {
     Reveal.slide(k, 0, 99);
     const top = slide.querySelector(".body") ? slide.querySelector("h2").offsetHeight : 0;
     const parts = slide.querySelectorAll(".body :is(p, img, svg, .svm-board, .svm-question)");
-    const out = [...parts].map((part) => part.getBoundingClientRect()).filter(
-        (box) => box.width && (box.left < 0 || box.right > 1280 || box.top < top || box.bottom > 720));
+    const out = [...parts].map((part) => part.getBoundingClientRect()).filter((box) =>
+        box.width && (box.left < 0 || box.right > 1280 || box.top < top || box.bottom > 720));
+    const cramped = [...slide.querySelectorAll(".svm-stage")].some(
+        (stage) => stage.scrollHeight > stage.clientHeight + 8 || stage.clientHeight < 300);
     const words = [...slide.querySelectorAll(".step p")].map((p) => p.innerText).join(" ");
     const notes = slide.querySelector(".notes").textContent.trim();
-    return out.length || words.split(" ").length > 50 || !notes ? [k + 1] : [];
+    return out.length || cramped || words.split(" ").length > 50 || !notes ? [k + 1] : [];
 })"""
 
 

@@ -38,8 +38,9 @@ def test_options_go_to_jupyter(tmp_path, monkeypatch, arguments, folder, passed)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("jupyterlab.labapp.LabApp.launch_instance", launched.append)
     cli.main(arguments)
-    assert Path.cwd() == tmp_path / folder and Path("00_start_here.ipynb").exists()
-    assert launched[0][:-2] == passed and "00_start_here" in launched[0][-2]
+    assert (tmp_path / folder / "00_start_here.ipynb").exists()
+    assert launched[0][0] == f"--ServerApp.root_dir={tmp_path / folder}"
+    assert launched[0][3:] == passed
 
 
 def write(folder, name, code):

@@ -109,6 +109,7 @@ def test_thirty_unscaled_features(C):
         ([[0, 0], [1, np.nan]], [0, 1], 1, r"X\[1, 1\] is nan"),
         ([[0, 0], [np.inf, 1]], [0, 1], 1, r"X\[1, 0\] is inf"),
         ([[0], [1]], [0, np.nan], 1, "NaN"),
+        ([[0], [1]], ["a", np.nan], 1, "missing labels"),
         ([[0], [1]], ["a", None], 1, "missing labels"),
         ([[0], [1]], [0, 1, 1], 1, "X has 2 points"),
         ([0, 1], [0, 1], 1, "shape"),
@@ -134,6 +135,16 @@ def test_a_solution_owns_its_data_and_can_be_pickled():
         s = svm.fit(X, d.y, 1, kernel)
         X[:] = 0
         assert_allclose(pickle.loads(pickle.dumps(s)).decision_function(d.X), s.y * s.margins)
+
+
+@pytest.mark.parametrize("C", [1e-6, 1, 1e8])
+def test_a_crowd_on_the_margin(C):
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(1000, 2)), rng.choice([1, -1], 1000, p=[0.8, 0.2])
+    s = svm.fit(X, y, C)
+    assert not s.w.any() and s.b == pytest.approx(1) and exact_gap(X, y, s) < 1e-6
+    X = (X + 1.5 * y[:, None]).round()
+    assert exact_gap(X, y, svm.fit(X, y, C)) < 1e-6
 
 
 def test_twenty_thousand_points_need_no_square_matrix():

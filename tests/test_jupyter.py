@@ -140,7 +140,8 @@ def test_a_real_lesson_runs_and_its_questions_answer(lab, page):
     answer = page.get_by_role("textbox", name="g(α)")
     question = page.locator(".svm-question").filter(has=answer)
     for typed, reply in [("1/8", "You lost the ½"), ("3/16", "Yes."), ("0.1875", "Yes.")]:
-        answer.fill(typed)
+        answer.clear()
+        answer.press_sequentially(typed)
         answer.press("Enter")
         expect(question).to_contain_text(reply)
     expect(page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)

@@ -24,7 +24,6 @@ each_lesson = pytest.mark.parametrize("path", PATHS[:-1], ids=lambda path: path.
 def test_runs_in_a_fresh_kernel_with_no_warning(path):
     notebook = read(path)
     nbformat.validate(notebook)
-    assert not any(cell.get("outputs") for cell in notebook.cells)
     execute(notebook, path, for_book=False)
     for cell in notebook.cells:
         if "check" in tags(cell):

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from svm_lessons import datasets, sheets
+from svm_lessons import cells, datasets
 from svm_lessons.files import bundled
 from svm_lessons.tables import read_csv
 
@@ -202,6 +202,6 @@ def test_only_local_files(tmp_path):
 
 def test_a_large_file_is_refused_unread(tmp_path):
     with (path := tmp_path / "large.csv").open("wb") as file:
-        file.truncate(sheets.MAX_BYTES + 1)
+        file.truncate(cells.MAX_BYTES + 1)
     with pytest.raises(ValueError, match="50 MB.*pandas.*scikit-learn"):
         read_csv(path, "kind")

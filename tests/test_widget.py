@@ -30,7 +30,7 @@ def test_link_works_both_ways_and_observers_see_the_new_solution(p):
     p._on_event(p, {"type": "control", "name": "C", "value": 40}, [])
     assert slider.value == p.C == 10 and seen == [(0.1, 0.1), (10, 10)]
     p.C = math.inf
-    assert p.solution.C == math.inf
+    assert math.inf == p.solution.C
 
 
 def test_editing_from_code(p):

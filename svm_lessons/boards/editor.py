@@ -30,11 +30,6 @@ class Setup:
     def __post_init__(self) -> None:
         if unknown := self.layers - set(LAYERS):
             raise ValueError(f"There is no layer {min(unknown)!r}. Choose from {LAYERS}.")
-        if self.kernel != Linear() and len(self.points.y) > MAX_KERNEL_POINTS:
-            raise ValueError(
-                f"With a kernel a board holds up to {MAX_KERNEL_POINTS:,} points, "
-                f"not {len(self.points.y):,}. Take a sample, or use scikit-learn's SVC."
-            )
 
 
 class Editor(Board):
@@ -60,6 +55,25 @@ class Editor(Board):
         self._solved: tuple[Setup | None, Solution | None, str] = None, None, ""
 
     @property
+    def setup(self) -> Setup:
+        return self._setup
+
+    @setup.setter
+    def setup(self, setup: Setup) -> None:
+        self.check(setup)
+        self._setup = setup
+
+    def check(self, setup: Setup) -> None:
+        """Raise a ValueError for what this board cannot show."""
+        n = len(setup.points.y)
+        check_size(n, self.most)
+        if setup.kernel != Linear() and n > MAX_KERNEL_POINTS:
+            raise ValueError(
+                f"With a kernel a board holds up to {MAX_KERNEL_POINTS:,} points, not {n:,}. "
+                "Take a sample, or use scikit-learn's SVC."
+            )
+
+    @property
     def points(self) -> Points:
         return self.setup.points
 
@@ -67,11 +81,11 @@ class Editor(Board):
         self.setup = replace(self.setup, C=check_C(C))
 
     def set_kernel(self, kernel: Kernel) -> None:
-        self.setup = replace(self.setup, kernel=check_kernel(kernel))
+        layers = self.setup.layers | {"kernel"}
+        self.setup = replace(self.setup, kernel=check_kernel(kernel), layers=layers)
 
     def edit(self, **fields: Any) -> None:
         """A change that Undo takes back. A whole drag counts as one."""
-        check_size(len(fields["points"].y), self.most)
         continuing = self.gesture is not None and self.gesture == self._dragging
         replaced = self._swap(fields)
         if not continuing:

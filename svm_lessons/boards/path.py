@@ -30,7 +30,6 @@ class Path(Playground):
         self, *data: Any, add: Sequence[Any] = (), remove: int | None = None, **options: Any
     ) -> None:
         super().__init__(*data, **options)
-        self._check(self.setup)
         self._ghost: tuple[Setup | None, Solution | None] = None, None
         if add:
             self.add_point(*add)
@@ -38,12 +37,8 @@ class Path(Playground):
         if remove is not None:
             self.remove_point(remove)
 
-    def edit(self, **fields: Any) -> None:
-        self._check(replace(self.setup, **fields))
-        super().edit(**fields)
-
-    @staticmethod
-    def _check(setup: Setup) -> None:
+    def check(self, setup: Setup) -> None:
+        super().check(setup)
         if setup.kernel != Linear() or "kernel" in setup.layers:
             raise ValueError("This board has only the linear kernel. Use a Playground for others.")
 

@@ -106,7 +106,7 @@ class Playground(Editor):
 
     def svg(self) -> str:
         negative, positive = self.points.class_names
-        caption = f"● {positive}    ■ {negative}    C = {number(self.setup.C)}"
+        caption = f"● {positive},  ■ {negative},  C = {number(self.setup.C)}"
         return scene_file.svg(self.plane(self.solve()[0], marked=False), caption)
 
     def draw(self) -> Picture:

@@ -35,7 +35,8 @@ class Links:
 
 
 def write(lessons: list[Lesson], site: Path) -> Links:
-    links, decks = Links(), defaultdict(list)
+    links = Links()
+    decks: dict[str, list[dict[str, Any]]] = defaultdict(list)
     for lesson in lessons:
         if title := lesson.notebook.metadata.get("deck"):
             decks[title] += _slides(lesson)

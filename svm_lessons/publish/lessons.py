@@ -61,7 +61,7 @@ def execute(notebook: NotebookNode, path: Path, for_book: bool = True) -> None:
         record_timing=False,
         store_widget_state=False,
         coalesce_streams=True,
-        extra_arguments=["--InlineBackend.figure_formats=svg", "--log-level=ERROR"],
+        extra_arguments=["--InlineBackend.figure_formats=svg", "--log-level=CRITICAL"],
     )
     # Kernels run side by side, so each keeps to one thread.
     env = os.environ | {BOOK: "1" * for_book, "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}

@@ -29,7 +29,7 @@ class Session:
         return {"patch": patch(before, self.scene), "version": self.version, "download": download}
 
     def foresee(self, name: str, values: Iterable[int]) -> dict[str, Any]:
-        """The patches that would follow from these values of a control. The board stays as it is."""
+        """The patches that these values of a control would give. The board stays as it is."""
         patches = {}
         for value in values:
             twin = copy.deepcopy(self.board)

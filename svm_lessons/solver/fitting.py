@@ -47,7 +47,9 @@ def _attempts(problem: Problem, start: Solution | None) -> Iterator[tuple[Array,
     if isinstance(space, Coordinates):
         if start:
             yield guess.reuse(problem, start), 30
-        if not problem.hard and n > 30:
+        if space.Z.shape[1] >= n:  # Wide data: few points, so pairs of them are cheap.
+            yield guess.by_smo(problem, zero.copy()), plenty
+        elif not problem.hard and n > 30:
             with suppress(np.linalg.LinAlgError, FloatingPointError):
                 with np.errstate(all="raise", under="ignore"):
                     beta = guess.by_interior_point(problem, space.Z)

@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike
 from ..kernels import Array, Kernel, Linear
 from .spaces import Coordinates, InnerProducts
 
-# Points and features: with a lift that can be written out (the linear kernel), and without.
-LIFTED_LIMITS = (100_000, 300)
-KERNEL_LIMITS = (5_000, 5_000)
+# With a lift that can be written out, as for the linear kernel; and without.
+MAX_POINTS, MAX_CELLS, MAX_RANK = 100_000, 10_000_000, 500
+MAX_KERNEL_POINTS = 5_000
 
 
 class NotSeparableError(ValueError):
@@ -55,7 +55,10 @@ def check_labels(y: ArrayLike, n: int) -> tuple[Array, Array]:
     if labels.shape != (n,):
         raise ValueError(f"X has {n} points, so y must have shape ({n},), not {labels.shape}.")
     try:
-        distinct = sorted(set(labels.tolist()))
+        # As objects, or numpy would turn a NaN among words into the word "nan".
+        distinct = sorted(
+            set((np.array(y, object) if labels.dtype.kind == "U" else labels).tolist())
+        )
     except TypeError:
         raise ValueError(
             "y has missing labels (None or NaN), or mixes words and numbers."
@@ -87,11 +90,15 @@ class Problem:
         self.C, self.kernel, self.X = check_C(C), check_kernel(kernel), check_points(X)
         n, features = self.X.shape
         lift = self.kernel.lift(features)
-        most_points, most_features = LIFTED_LIMITS if lift else KERNEL_LIMITS
-        if n > most_points or features > most_features:
+        if n > MAX_POINTS or n * features > MAX_CELLS or (lift and min(n, features) > MAX_RANK):
             raise ValueError(
-                f"With this kernel the limit is {most_points:,} points and {most_features:,} "
-                f"features; X has {n:,} and {features:,}. Use scikit-learn's SVC or LinearSVC."
+                f"X is {n:,} × {features:,}. The limits are {MAX_POINTS:,} points, {MAX_CELLS:,} "
+                f"numbers, and {MAX_RANK} for its shorter side. Use scikit-learn's LinearSVC."
+            )
+        if n > MAX_KERNEL_POINTS and not lift:
+            raise ValueError(
+                f"With this kernel the limit is {MAX_KERNEL_POINTS:,} points, not {n:,}. "
+                "Use scikit-learn's SVC."
             )
         labels, self.classes = check_labels(y, n)
         if len(self.classes) != 2:

@@ -58,17 +58,23 @@ class Coordinates:
 
     def direction(self, free: list[int], error: Array) -> Direction:
         """The move that cancels `error`, the amount by which each vote exceeds the first."""
+        if len(free) > self.Z.shape[1] + 50:
+            # A crowd shares the margin, as when w = 0. If one w suits them all, go straight there.
+            D = self.Z[free[1:]] - self.Z[free[0]]
+            dw = np.linalg.lstsq(D, error)[0]
+            if np.abs(D @ dw - error).max() <= 1e-3 * np.abs(error).max():
+                return np.linalg.lstsq(D.T, dw)[0], dw, 1.0
         rows = self.Z[free[: self.Z.shape[1] + 2]]
         # Factoring the differences, and not their inner products, keeps twice the digits.
-        U, s, Vt = np.linalg.svd(rows[1:] - rows[0])
+        U, s, Vt = np.linalg.svd(rows[1:] - rows[0], full_matrices=len(rows) > rows.shape[1])
         if len(s) < len(U) or s[-1] <= 16 * EPS * s[0]:
             # Some mix of these points adds up to nothing. Along it w stays put and the dual is
             # linear, so we go uphill until a multiplier meets its bound.
             flat = np.zeros(len(error))
             flat[: len(U)] = np.where(np.abs(U[:, -1]) > 16 * EPS, U[:, -1], 0)
-            return (flat if flat @ error >= 0 else -flat), np.zeros(len(Vt)), math.inf
+            return (flat if flat @ error >= 0 else -flat), np.zeros(rows.shape[1]), math.inf
         along = error @ U / s
-        return U @ (along / s), along @ Vt[: len(s)], 1.0
+        return U @ (along / s), along @ Vt, 1.0
 
     def denoise(self, w: Array, beta: Array, free: list[int]) -> Array:
         """Steps correct w only along the free points' differences. If all that it has beyond them

@@ -72,7 +72,8 @@ export class Link {
 
   ask(name, stops) {
     const values = stops.filter((stop) => this.ahead.name !== name || !this.ahead.scenes[stop]);
-    if (values.length && this.live && !this.sent.length) this.send({ type: "foresee", name, values });
+    if (values.length && this.live && !this.sent.length)
+      this.send({ type: "foresee", name, values });
   }
 
   foresee({ name, patches, version }) {

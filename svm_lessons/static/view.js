@@ -114,7 +114,9 @@ export class View {
   // The element in focus has been drawn anew, or has gone.
   refocus(handle, control) {
     const candidates = [...this.host.querySelectorAll("[data-handle], [data-control]")];
-    const same = candidates.find((e) => e.dataset.handle === handle && e.dataset.control === control);
+    const same = candidates.find(
+      (e) => e.dataset.handle === handle && e.dataset.control === control,
+    );
     (same ?? this.host.querySelector("svg[tabindex], button"))?.focus({ preventScroll: true });
   }
 
@@ -261,8 +263,13 @@ export class View {
     const key = pressed === "Backspace" ? "Delete" : pressed;
     const { handle } = target.dataset;
     this.keyboard = true;
+    if (target.type === "text") {
+      // Typing is ours alone. JupyterLab would hold back Enter, and a deck would turn the page.
+      event.stopPropagation();
+      return;
+    }
     if (event.ctrlKey || event.metaKey || event.altKey) {
-      if (event.altKey || !["z", "y"].includes(key) || target.type === "text") return;
+      if (event.altKey || !["z", "y"].includes(key)) return;
       this.link.send({ type: "key", key: key === "z" && !shift ? "undo" : "redo" });
     } else if (handle && ["n", "p"].includes(key)) {
       const { nextSibling, previousSibling, parentNode } = target;
