@@ -42,7 +42,7 @@ def c_path(X: ArrayLike, y: ArrayLike, C_min: float = 1e-3, C_max: float = 1e3) 
     if len(np.atleast_1d(y)) > MAX_POINTS:
         raise ValueError(f"A path takes up to {MAX_POINTS:,} points. Use scikit-learn for more.")
     s = fit(X, y, C_min)
-    Z, y = s.X - s.X.mean(axis=0), s.y
+    Z, y = np.asfortranarray(s.X - s.X.mean(axis=0)), s.y
     noise = 1e-14 * len(y) * float(np.square(Z).max())
     C, alpha, case = C_min, s.alpha, _cases(s)
     knots = [(C, alpha)]
@@ -80,29 +80,34 @@ def _piece(
     d_beta = y * (case == CAPPED)
     if len(free):
         # The free points stay on their margins, and Σ beta stays 0.
-        d_beta[free[0]] = -d_beta.sum()
-        move = np.linalg.lstsq((Z[free[1:]] - Z[free[0]]).T, -(d_beta @ Z))[0]
-        d_beta[free[1:]] += move
-        d_beta[free[0]] -= move.sum()
+        first, rest = free[0], free[1:]
+        d_beta[first] = -d_beta.sum()
+        if len(rest):
+            d_beta[rest] = move = np.linalg.lstsq((Z[first] - Z[rest]).T, d_beta @ Z)[0]
+            d_beta[first] -= move.sum()
     slope = d_beta * y
     vote, d_vote = y - Z @ (alpha * y @ Z), Z @ -(d_beta @ Z)
 
-    # Each condition has some room, which changes at a steady rate. Which runs out first?
+    def until_level_with(k: int) -> Array:
+        """How much C can grow before the vote of each point at a bound meets point k's."""
+        room, rate = side * (vote[k] - vote), side * (d_vote - d_vote[k])
+        return np.divide(np.maximum(room, 0), rate, np.full(len(y), np.inf), where=rate > noise)
+
     if len(free):
-        lasts = _lasts(side * (vote[free[0]] - vote), side * (d_vote[free[0]] - d_vote), noise)
-        to_zero = _lasts(alpha[free], slope[free], 1e-11)
-        to_cap = _lasts(C - alpha[free], 1 - slope[free], 1e-11)
-        lasts[free] = np.minimum(to_zero, to_cap)
-        becomes = np.full(len(y), FREE)
-        becomes[free] = np.where(to_zero < to_cap, ZERO, CAPPED)
-    else:  # Nothing pins b. Its interval closes when two votes meet, and those points come free.
-        above, below = side < 0, side > 0
-        room, rate = (np.subtract.outer(v[above], v[below]) for v in (vote, d_vote))
-        pairs, lasts, becomes = _lasts(room, rate, noise), np.empty(len(y)), np.full(len(y), FREE)
-        lasts[above], lasts[below] = pairs.min(axis=1), pairs.min(axis=0)
-    reach = float(lasts.min())
-    return slope, reach, np.where(lasts <= reach + 1e-11 * (C + reach), becomes, case)
-
-
-def _lasts(room: Array, rate: Array, noise: float) -> Array:
-    return np.divide(np.maximum(room, 0), -rate, np.full(room.shape, np.inf), where=rate < -noise)
+        lasts = until_level_with(first)
+        for i, rate in zip(free.tolist(), slope[free].tolist(), strict=True):
+            room, rate = (alpha[i], -rate) if rate < 0 else (C - alpha[i], rate - 1)
+            lasts[i] = max(room, 0) / rate if rate > 1e-11 else np.inf
+    else:
+        # Nothing pins b. Its interval closes when a vote from below meets one from above. Go from
+        # each point to the first that it meets on the other side, until the two choose each other.
+        k = int(np.where(side > 0, d_vote, -np.inf).argmax())
+        lasts, sooner = np.full(len(y), np.inf), True
+        while sooner:
+            meets = np.where(side != side[k], until_level_with(k), np.inf)
+            k = int(meets.argmin())
+            lasts, sooner = np.minimum(lasts, meets), meets[k] < lasts.min()
+    reach, after = float(lasts.min()), case.copy()
+    for i in (lasts <= reach + 1e-11 * (C + reach)).nonzero()[0]:
+        after[i] = FREE if case[i] != FREE else ZERO if slope[i] < 0 else CAPPED
+    return slope, reach, after
