@@ -1,6 +1,9 @@
 """From a gesture to the painted picture, in JupyterLab and in the book."""
 
+import shutil
 import statistics
+import subprocess
+import sys
 import tempfile
 import threading
 import time
@@ -179,7 +182,13 @@ def book():
             ]
             nbformat.write(nbformat.v4.new_notebook(cells=cells), source / f"{k}.ipynb")
         publish.build(source, out / "boards")
-        publish.build(bundled("notebooks"), out / "course")
+        # A copy in a new place has no cached lessons, so the first build runs them all.
+        course, builds = shutil.copytree(bundled("notebooks"), Path(scratch, "course")), []
+        for _ in range(2):
+            start = time.perf_counter()
+            command = ["-m", "svm_lessons", "book", "--notebooks", course, "--out", out / "course"]
+            subprocess.run([sys.executable, *command], check=True, capture_output=True)
+            builds.append(time.perf_counter() - start)
         with publish.site.server(out, 0) as server, chromium() as browser:
             threading.Thread(target=server.serve_forever, daemon=True).start()
             url = f"http://127.0.0.1:{server.server_port}"
@@ -199,6 +208,8 @@ def book():
                     driving.live(page)
                     starts.append(time.perf_counter() - start)
             heading("The site", "")
+            row("`svm-lessons book`, running every lesson, s", builds[0])
+            row("Again, with nothing changed, s", builds[1])
             row("Until a lesson's boards are live, median, s", statistics.median(starts))
             row("The slowest lesson, s", max(starts))
             row("Size, MB", sum(path.stat().st_size for path in (out / "course").rglob("*")) / 1e6)

@@ -89,7 +89,7 @@ def _slides(lesson: Lesson) -> Iterator[dict[str, Any]]:
         about = cell.metadata.get("slide", {})
         if "title" not in about:
             raise BuildError(f'Cell {k + 1} of {lesson.path.name} needs "slide": {{"title": …}}.')
-        slide = {"title": _inline(about["title"]), "lesson": lesson.title}
+        slide = {"title": _inline(about["title"])}
         if cell.cell_type == "markdown":
             found = re.findall(r"^\$\$(.+?)[.,]?\s*\$\$$", cell.source, re.MULTILINE | re.DOTALL)
             formulas = [f"$${tex}$$" for tex in found]  # Without their sentences' punctuation.
