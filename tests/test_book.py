@@ -193,6 +193,16 @@ def test_a_focused_board_keeps_its_keys_and_the_deck_the_rest(book, page):
     assert page.evaluate("Reveal.getIndices().h") == 4
 
 
+def test_the_speaker_sees_the_lessons_words_and_each_formula_once(book, page):
+    visit(page, f"{book}slides/{DECKS[1]}.html#/2")
+    with page.expect_popup() as popup:
+        page.keyboard.press("s")
+    notes = popup.value.locator(".speaker-controls-notes")
+    expect(notes).to_contain_text("Forget the SVM for a moment", timeout=30_000)
+    expect(notes.locator("svg").first).to_be_visible()
+    expect(notes.locator("math").first).to_be_hidden()
+
+
 def test_sheets_keep_the_answers_apart(site, book, page):
     for path in NOTEBOOKS[:-1]:
         problems, solutions = (
