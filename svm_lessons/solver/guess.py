@@ -34,9 +34,15 @@ def balance(problem: Problem, alpha: Array) -> Array:
 def by_smo(problem: Problem, beta: Array) -> Array:
     """SMO's early steps are cheap and settle most multipliers. We leave before it crawls."""
     vote = problem.y - problem.space.scores(problem.space.weights(beta))
-    for *_, quarrel in islice(pair_steps(problem, beta, vote), 100 + 10 * len(beta)):
+    steps = islice(pair_steps(problem, beta, vote), 100 + 10 * len(beta))
+    for step, (*_, quarrel) in enumerate(steps, 1):
         if quarrel < 0.2 / len(beta):  # The more points, the dearer an exact step is.
             break
+        if step % 32 == 0:
+            # Two steps for each support vector will do, unless many free ones slow an exact step.
+            free = np.count_nonzero((problem.low < beta) & (beta < problem.high))
+            if step > 2 * np.count_nonzero(beta) * (1 + (free / 100) ** 2):
+                break
     return beta
 
 
