@@ -29,31 +29,32 @@ def milliseconds(work):
     return 1e3 * statistics.median(times)
 
 
-def with_cvxpy(X, y, kernel):
+def with_cvxpy(X, y, C, kernel):
     if kernel == svm.Linear():
         w, b = cp.Variable(X.shape[1]), cp.Variable()
         hinge = cp.pos(1 - cp.multiply(y, X @ w + b))
-        problem = cp.Problem(cp.Minimize(cp.sum_squares(w) / 2 + cp.sum(hinge)))
+        problem = cp.Problem(cp.Minimize(cp.sum_squares(w) / 2 + C * cp.sum(hinge)))
     else:
         alpha, Q = cp.Variable(len(y)), cp.psd_wrap(np.outer(y, y) * kernel(X, X))
         floor = cp.sum(alpha) - cp.quad_form(alpha, Q) / 2
-        problem = cp.Problem(cp.Maximize(floor), [alpha >= 0, alpha <= 1, alpha @ y == 0])
+        problem = cp.Problem(cp.Maximize(floor), [alpha >= 0, alpha <= C, alpha @ y == 0])
     problem.solve(solver=cp.CLARABEL)
 
 
 def cold_fits():
     cancer = svm.datasets.breast_cancer()
-    tables = [clouds(40), clouds(200), clouds(2000), clouds(2000, 30)]
-    tables.append((scale(cancer.X), np.where(cancer.y == "benign", -1, 1)))
-    heading("One cold fit, C = 1", "`fit`, ms", "`SVC`, ms", "cvxpy, ms", "`fit` ÷ `SVC`")
+    problems = [(*clouds(*shape), 1) for shape in ((40, 2), (200, 2), (2000, 2), (2000, 30))]
+    problems.append((scale(cancer.X), np.where(cancer.y == "benign", -1, 1), 1))
+    problems += [(*clouds(n), 1000) for n in (200, 2000)]
+    heading("One cold fit", "`fit`, ms", "`SVC`, ms", "cvxpy, ms", "`fit` ÷ `SVC`")
     for name in ("linear", "rbf"):
-        for X, y in tables:
+        for X, y, C in problems:
             gamma = 1 / X.shape[1]
             kernel = svm.Rbf(gamma) if name == "rbf" else svm.Linear()
-            ours = milliseconds(partial(svm.fit, X, y, 1, kernel))
-            theirs = milliseconds(partial(SVC(kernel=name, gamma=gamma).fit, X, y))
-            general = milliseconds(partial(with_cvxpy, X, y, kernel))
-            row(f"{name}, {len(X):,} × {X.shape[1]}", ours, theirs, general, ours / theirs)
+            ours = milliseconds(partial(svm.fit, X, y, C, kernel))
+            theirs = milliseconds(partial(SVC(kernel=name, C=C, gamma=gamma).fit, X, y))
+            general = milliseconds(partial(with_cvxpy, X, y, C, kernel))
+            row(f"{name}, {len(X):,} × {X.shape[1]}, C = {C}", ours, theirs, general, ours / theirs)
 
 
 def sweeps():
