@@ -41,20 +41,28 @@ def with_cvxpy(X, y, C, kernel):
     problem.solve(solver=cp.CLARABEL)
 
 
+def cold_fit(X, y, C, gamma=None):
+    kernel = svm.Rbf(gamma) if gamma else svm.Linear()
+    peer = SVC(C=C, gamma=gamma) if gamma else SVC(C=C, kernel="linear")
+    ours = milliseconds(partial(svm.fit, X, y, C, kernel))
+    theirs = milliseconds(partial(peer.fit, X, y))
+    general = milliseconds(partial(with_cvxpy, X, y, C, kernel))
+    name = f"RBF γ = {gamma:.2g}" if gamma else "linear"
+    row(f"{len(X):,} × {X.shape[1]}, {name}, C = {C}", ours, theirs, general, ours / theirs)
+
+
 def cold_fits():
     cancer = svm.datasets.breast_cancer()
     problems = [(*clouds(*shape), 1) for shape in ((40, 2), (200, 2), (2000, 2), (2000, 30))]
     problems.append((scale(cancer.X), np.where(cancer.y == "benign", -1, 1), 1))
     problems += [(*clouds(n), 1000) for n in (200, 2000)]
     heading("One cold fit", "`fit`, ms", "`SVC`, ms", "cvxpy, ms", "`fit` ÷ `SVC`")
-    for name in ("linear", "rbf"):
-        for X, y, C in problems:
-            gamma = 1 / X.shape[1]
-            kernel = svm.Rbf(gamma) if name == "rbf" else svm.Linear()
-            ours = milliseconds(partial(svm.fit, X, y, C, kernel))
-            theirs = milliseconds(partial(SVC(kernel=name, C=C, gamma=gamma).fit, X, y))
-            general = milliseconds(partial(with_cvxpy, X, y, C, kernel))
-            row(f"{name}, {len(X):,} × {X.shape[1]}, C = {C}", ours, theirs, general, ours / theirs)
+    for X, y, C in problems:
+        cold_fit(X, y, C)
+    for X, y, C in problems:
+        cold_fit(X, y, C, gamma=1 / X.shape[1])
+    for n in (200, 2000):
+        cold_fit(*clouds(n), 30, gamma=5)
 
 
 def sweeps():
